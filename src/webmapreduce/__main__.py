@@ -1,0 +1,3 @@
+from webmapreduce.cli import main
+
+main()

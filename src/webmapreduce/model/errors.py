@@ -1,0 +1,55 @@
+"""What can go wrong, in words for the user. The page, the API and the command line show these alike."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    number: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    program: str = ""  # "mapper" or "reducer", when one of them is the cause
+    lines: tuple[SourceLine, ...] = ()  # the student's calls that led there, innermost first
+    record: str = ""  # the record or key being handled
+    hint: str = ""
+
+    def __str__(self) -> str:
+        rows = [self.message]
+        for depth, line in enumerate(self.lines):
+            rows.append(f"  {'called from' if depth else 'at'} line {line.number}: {line.text}")
+        if self.record:
+            rows.append(f"  while handling {self.record}")
+        if self.hint:
+            rows.append(f"Hint: {self.hint}")
+        return "\n".join(rows)
+
+
+class WmrError(Exception):
+    def __init__(self, failure: Failure | str) -> None:
+        self.failure = Failure(failure) if isinstance(failure, str) else failure
+        super().__init__(str(self.failure))
+
+
+class InputError(WmrError):
+    """A file, path or setting that cannot be used."""
+
+
+class LimitError(WmrError):
+    """A stated limit was reached."""
+
+
+class ProgramError(WmrError):
+    """The student's program did not build, raised, crashed or broke a rule."""
+
+
+class HostError(WmrError):
+    """The machine failed, through no fault of the program or its input."""
+
+
+class Killed(WmrError):
+    def __init__(self) -> None:
+        super().__init__("The job was killed.")

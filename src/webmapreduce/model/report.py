@@ -1,0 +1,97 @@
+"""What a job tells of itself while it runs, and when it has ended."""
+
+from dataclasses import astuple, dataclass, field
+from enum import StrEnum
+
+from webmapreduce.model.errors import Failure
+
+
+class Phase(StrEnum):
+    PREPARE = "prepare"
+    MAP = "map"
+    SHUFFLE = "shuffle"
+    REDUCE = "reduce"
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The phase under way, and how much of each is done, from 0 to 1."""
+
+    phase: Phase = Phase.PREPARE
+    map: float = 0
+    shuffle: float = 0
+    reduce: float = 0
+
+
+@dataclass(frozen=True)
+class Volume:
+    """An amount of data. Its size is that of its `key TAB value LF` lines, in bytes."""
+
+    records: int = 0
+    size: int = 0
+
+    def __add__(self, other: "Volume") -> "Volume":
+        return Volume(self.records + other.records, self.size + other.size)
+
+
+@dataclass(frozen=True)
+class TaskReport:
+    phase: Phase
+    number: int
+    started: float  # seconds after the job's start
+    ended: float
+    cpu_seconds: float
+    input: Volume
+    output: Volume
+    calls: int
+    attempts: int
+    succeeded: bool
+    log: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.phase} task {self.number + 1}"
+
+
+@dataclass(frozen=True)
+class Counters:
+    """Hadoop's standard counters, under Hadoop's names."""
+
+    map_input_records: int = 0
+    map_input_bytes: int = 0
+    map_output_records: int = 0
+    map_output_bytes: int = 0
+    reduce_input_records: int = 0
+    reduce_input_bytes: int = 0
+    reduce_output_records: int = 0
+    reduce_output_bytes: int = 0
+    reduce_input_groups: int = 0
+
+
+@dataclass
+class Trace:
+    """What one task of a test job read and emitted, as blocks of lines."""
+
+    input: list[bytes] = field(default_factory=list)
+    output: list[bytes] = field(default_factory=list)
+    # How many pairs had been emitted before the first call, and after each call.
+    marks: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class JobResult:
+    seconds: float
+    tasks: tuple[TaskReport, ...]
+    failure: Failure | None = None
+    notes: tuple[str, ...] = ()  # what the user should know although nothing failed
+    heavy_keys: dict[str, float] = field(default_factory=dict)  # each one's share of the map output
+    traces: dict[Phase, Trace] = field(default_factory=dict)
+
+    @property
+    def counters(self) -> Counters:
+        totals: list[int] = []
+        for phase in (Phase.MAP, Phase.REDUCE):
+            totals += astuple(sum((task.input for task in self.tasks if task.phase == phase), Volume()))
+            totals += astuple(sum((task.output for task in self.tasks if task.phase == phase), Volume()))
+        totals.append(sum(task.calls for task in self.tasks if task.phase == Phase.REDUCE))
+        return Counters(*totals)

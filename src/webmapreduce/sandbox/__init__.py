@@ -1,0 +1,1 @@
+"""Run one untrusted command under limits. docs/security.md gives the model."""
