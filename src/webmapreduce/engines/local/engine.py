@@ -1,0 +1,205 @@
+"""A job's way through the local engine: build, split, map, shuffle, reduce."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from webmapreduce.engines import Watch
+from webmapreduce.engines.local import merge, sort, spread
+from webmapreduce.engines.local.crew import Crew
+from webmapreduce.engines.local.ledger import Ledger
+from webmapreduce.engines.local.output import atomic_output, part_name
+from webmapreduce.engines.local.sample import take_sample
+from webmapreduce.engines.local.slots import Slots
+from webmapreduce.engines.local.spill import Spiller
+from webmapreduce.engines.local.splits import Split, default_map_count, make_splits, mapper_blocks
+from webmapreduce.engines.notes import why_empty
+from webmapreduce.languages.build import build
+from webmapreduce.languages.language import language_named
+from webmapreduce.model.errors import HostError, Killed, WmrError
+from webmapreduce.model.job import InputFile, JobSpec, Role
+from webmapreduce.model.report import JobResult, Phase
+from webmapreduce.model.units import MIB
+from webmapreduce.sandbox.client import Sandbox
+from webmapreduce.storage.disk import Disk, disk_fault
+from webmapreduce.storage.text import can_split, read_file, write_text
+from webmapreduce.tasks.groups import reducer_blocks
+from webmapreduce.tasks.order import to_records
+from webmapreduce.tasks.pairs import to_lines
+from webmapreduce.tasks.protocol import Block
+from webmapreduce.tasks.runner import run_task
+from webmapreduce.tasks.session import Sink
+from webmapreduce.tasks.task import Program, Task
+
+ATTEMPTS = 2
+
+
+@dataclass(frozen=True)
+class LocalEngine:
+    sandbox: Sandbox
+    scratch: Path  # each job makes its own folder in this one
+    slots: Slots
+
+    def run(self, job: JobSpec, output: Path, watch: Watch) -> JobResult:
+        ledger = Ledger(job)
+        failure = None
+
+        def tick() -> None:
+            ledger.check_time()
+            watch(ledger.progress())
+
+        try:
+            job.check()
+            with self.sandbox.scratch(self.scratch) as folder, atomic_output(output, self.sandbox) as parts:
+                LocalJob(self, job, ledger, Crew(self.slots.count, tick), folder, parts).run()
+        except WmrError as error:
+            failure = error.failure
+        except OSError as error:
+            failure = disk_fault(error).failure
+        return ledger.result(failure)
+
+
+@dataclass
+class LocalJob:
+    engine: LocalEngine
+    job: JobSpec
+    ledger: Ledger
+    crew: Crew
+    folder: Path
+    parts: Path
+
+    def run(self) -> None:
+        job, limits = self.job, self.job.limits
+        language = language_named(job.language)
+        self.disk = Disk(self.folder, limits.disk_reserve_bytes)
+
+        def build_one(role: Role) -> Program:
+            return build(
+                language, role, job.source(role), self.folder / role, limits, self.engine.sandbox, self.crew.stop
+            )
+
+        mapper, reducer = self.crew.map(build_one, Role, width=len(Role))
+        spillers = self.map(mapper, self.split())
+        runs, counted = self.shuffle(spillers)
+        samples = [spiller.sample for spiller in spillers]
+        self.ledger.heavy_keys = spread.heavy_keys(samples, job.sort)
+        self.reduce(reducer, runs, spread.key_bounds(samples, 1 if job.test else job.reduces), counted)
+        self.ledger.notes += why_empty(job, language, self.ledger.result(None).counters)
+
+    def split(self) -> list[Split]:
+        job, limits = self.job, self.job.limits
+        if job.test:
+            heads, notes = self.crew.do(lambda: take_sample(job.inputs, limits))
+            self.ledger.notes += notes
+
+        def ready(number: int) -> InputFile:
+            file = job.inputs[number]
+            if not job.test and can_split(file):
+                return file
+            blocks = [heads[number]] if job.test else read_file(file, limits.line_bytes)
+            copy = self.folder / f"input-{number}"
+            return InputFile(file.name, str(copy), write_text(blocks, copy, self.claim))
+
+        files = self.crew.map(ready, range(len(job.inputs)))
+        self.ledger.input_bytes = size = sum(file.size for file in files)
+        count = 1 if job.test else job.maps or default_map_count(size, limits)
+        return self.crew.do(lambda: make_splits(files, count))
+
+    def map(self, mapper: Program, splits: list[Split]) -> list[Spiller]:
+        self.ledger.phase = Phase.MAP
+        spillers: dict[int, Spiller] = {}
+
+        @contextlib.contextmanager
+        def spill(number: int) -> Iterator[Sink]:
+            spiller = spillers[number] = Spiller(self.folder / f"spill-{number}")
+
+            def write(pairs: bytes, count: int) -> None:
+                records = to_records(pairs, self.job.sort)
+                self.claim(len(records))
+                spiller.write(records, count)
+
+            with contextlib.closing(spiller):
+                yield write
+
+        def blocks(number: int) -> Iterator[Block]:
+            return mapper_blocks(splits[number], self.job.limits.line_bytes)
+
+        self.crew.map(functools.partial(self.task, mapper, blocks, spill, 0), range(len(splits)))
+        return [spillers[number] for number in range(len(splits))]
+
+    def shuffle(self, spillers: list[Spiller]) -> tuple[list[sort.Run], bool]:
+        self.ledger.phase = Phase.SHUFFLE
+        spills = [spill for spiller in spillers for spill in spiller.spills]
+        counted = sort.worth_counting(spills)
+        batches = list(sort.batches(spills))
+
+        def sort_one(number: int) -> sort.Run:
+            with self.engine.slots.take(self.crew.stop):
+                self.claim(sum(spill.size for spill in batches[number]))
+                path = self.folder / f"run-{number}"
+                run = sort.sort_batch(batches[number], path, self.crew.width, self.crew.stop, counted=counted)
+            self.ledger.shuffled = (number + 1) / len(batches)
+            return run
+
+        runs = self.crew.map(sort_one, range(len(batches)), width=1)
+        return self.crew.do(lambda: merge.narrowed(runs, self.claim)), counted
+
+    def reduce(self, reducer: Program, runs: list[sort.Run], bounds: list[bytes], counted: bool) -> None:
+        self.ledger.phase, self.ledger.shuffled = Phase.REDUCE, 1
+        disk = Disk(self.parts, self.job.limits.disk_reserve_bytes)
+
+        @contextlib.contextmanager
+        def part(number: int) -> Iterator[Sink]:
+            def write(pairs: bytes, count: int) -> None:
+                disk.claim(len(pairs))
+                file.write(to_lines(pairs))
+
+            with (self.parts / part_name(number)).open("wb") as file:
+                yield write
+
+        def blocks(number: int) -> Iterator[Block]:
+            chunks = merge.read_keys(runs, bounds[number], bounds[number + 1])
+            return reducer_blocks(chunks, self.job.sort, counted=counted)
+
+        # A harness adds a count to each record, which at most doubles the shortest.
+        spool_bytes = min(2 * sum(run.path.stat().st_size for run in runs), max(MIB, self.disk.room()))
+        self.crew.map(functools.partial(self.task, reducer, blocks, part, spool_bytes), range(len(bounds) - 1))
+
+    def task(
+        self,
+        program: Program,
+        blocks: Callable[[int], Iterable[Block]],
+        writer: Callable[[int], AbstractContextManager[Sink]],
+        spool_bytes: int,
+        number: int,
+    ) -> None:
+        """Run one task, and once more if it dies through no fault of its program."""
+        job, ledger, stop = self.job, self.ledger, self.crew.stop
+        task = Task(program, lambda: blocks(number), job.limits, job.test, self.folder, spool_bytes, stop)
+
+        def sink(pairs: bytes, count: int) -> None:
+            ledger.emit(len(pairs))
+            write(pairs, count)
+
+        with self.engine.slots.take(stop):
+            started = ledger.seconds()
+            for attempt in range(1, ATTEMPTS + 1):
+                try:
+                    tally = ledger.open(number)
+                    with writer(number) as write:
+                        run_task(task, self.engine.sandbox, tally, sink)
+                except Exception as error:
+                    if isinstance(error, HostError) and attempt < ATTEMPTS:
+                        continue
+                    ledger.close(number, started, attempt, succeeded=False, failed=not isinstance(error, Killed))
+                    raise
+                ledger.close(number, started, attempt, succeeded=True, failed=False)
+                return
+
+    def claim(self, size: int) -> None:
+        """For each write to the scratch folder."""
+        self.crew.check()
+        self.disk.claim(size)

@@ -1,0 +1,82 @@
+"""A running job's accounts: what its tasks have done, and how much they may still emit."""
+
+import threading
+import time
+
+from webmapreduce.model.errors import Failure, LimitError
+from webmapreduce.model.job import JobSpec, Role
+from webmapreduce.model.report import JobResult, Phase, Progress, TaskReport, Trace
+from webmapreduce.model.units import size_text, time_text
+from webmapreduce.tasks.task import Log, Tally
+
+# Each task's log is limited, and a phase keeps this many full ones, so that 1,000 tasks keep no more.
+LOGS_KEPT = 2
+
+
+class Ledger:
+    def __init__(self, job: JobSpec) -> None:
+        self._job = job
+        self._began = time.monotonic()
+        self._tallies: dict[Phase, dict[int, Tally]] = {Phase.MAP: {}, Phase.REDUCE: {}}
+        self._emitted = dict.fromkeys(self._tallies, 0)
+        self._logged = dict.fromkeys(self._tallies, 0)
+        self._lock = threading.Lock()
+        self._reports: list[TaskReport] = []
+        self.notes: list[str] = []
+        self.heavy_keys: dict[str, float] = {}
+        self.phase = Phase.PREPARE
+        self.input_bytes = 0
+        self.shuffled = 0.0
+
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def check_time(self) -> None:
+        if self.seconds() > self._job.limits.job_seconds:
+            raise LimitError(f"The job passed its time limit of {time_text(self._job.limits.job_seconds)}.")
+
+    def open(self, number: int) -> Tally:
+        """Start an attempt at a task of the current phase, in place of any earlier one."""
+        tally = Tally(Log(self._job.limits.task_log_bytes), Trace() if self._job.test else None)
+        with self._lock:
+            if earlier := self._tallies[self.phase].get(number):
+                self._emitted[self.phase] -= earlier.output.size
+            self._tallies[self.phase][number] = tally
+        return tally
+
+    def emit(self, size: int) -> None:
+        limits = self._job.limits
+        role = Role.MAPPER if self.phase is Phase.MAP else Role.REDUCER
+        most = limits.intermediate_bytes if role is Role.MAPPER else limits.output_bytes
+        most = min(most, limits.test_emit_bytes) if self._job.test else most
+        with self._lock:
+            self._emitted[self.phase] += size
+        if self._emitted[self.phase] > most:
+            kind = "test job" if self._job.test else "job"
+            message = f"The {role} emitted more than this {kind}'s limit of {size_text(most)}."
+            raise LimitError(Failure(message, role, hint="Look for a loop that emits for ever."))
+
+    def close(self, number: int, started: float, attempts: int, *, succeeded: bool, failed: bool) -> None:
+        """A task that did neither was stopped."""
+        with self._lock:
+            tally = self._tallies[self.phase][number]
+            log, tally.log = str(tally.log), Log(0)
+            if log and not failed and self._logged[self.phase] >= LOGS_KEPT * self._job.limits.task_log_bytes:
+                log = "[not kept: other tasks have filled this job's log]\n"
+            self._logged[self.phase] += len(log)
+            times = (started, self.seconds(), tally.cpu_seconds)
+            work = (tally.input, tally.output, tally.calls)
+            self._reports.append(TaskReport(self.phase, number, *times, *work, attempts, succeeded, log))
+
+    def progress(self) -> Progress:
+        with self._lock:
+            maps, reduces = (list(tallies.values()) for tallies in self._tallies.values())
+        mapped = sum(tally.input.size for tally in maps) / max(1, self.input_bytes)
+        reduced = sum(tally.input.records for tally in reduces) / max(1, sum(t.output.records for t in maps))
+        mapping = self.phase in (Phase.PREPARE, Phase.MAP)
+        return Progress(self.phase, min(1, mapped) if mapping else 1, self.shuffled, reduced)
+
+    def result(self, failure: Failure | None) -> JobResult:
+        tasks = tuple(sorted(self._reports, key=lambda task: (task.phase, task.number)))
+        traces = {phase: t.trace for phase, tallies in self._tallies.items() for t in tallies.values() if t.trace}
+        return JobResult(self.seconds(), tasks, failure, tuple(self.notes), self.heavy_keys, traces)

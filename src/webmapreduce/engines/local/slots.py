@@ -1,0 +1,66 @@
+"""Cap the tasks that run at once, across all the processes of a site."""
+
+import contextlib
+import fcntl
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from webmapreduce.model.errors import Killed
+from webmapreduce.settings import Settings
+
+RETRY_SECONDS = 0.01
+
+
+def tasks_in_memory(settings: Settings) -> int:
+    """How many tasks at their limit would fill this machine's memory."""
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // settings.limits.task_memory_bytes
+
+
+def slot_count(settings: Settings) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return settings.task_slots or max(1, min(cores, tasks_in_memory(settings)))
+
+
+class Slots:
+    """One job's way to `count` slots: one of its own, so that no job is starved, and the rest shared.
+
+    A shared slot is a locked file in `folder`, so a process that dies gives it up. With no folder, the
+    job has the machine to itself.
+    """
+
+    def __init__(self, count: int, folder: Path | None = None) -> None:
+        self.count, self._folder = count, folder
+        self._own = threading.Lock()
+
+    @contextlib.contextmanager
+    def take(self, stop: threading.Event) -> Iterator[None]:
+        with contextlib.ExitStack() as slot:
+            if self._folder:
+                self._wait(self._folder, slot, stop)
+            yield
+
+    def _wait(self, folder: Path, slot: contextlib.ExitStack, stop: threading.Event) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        shared = [folder / str(number) for number in range(1, self.count)]
+        # Whoever holds the gate is next, so a job cannot pass a shared slot on to its own next task.
+        with contextlib.ExitStack() as gate:
+            is_next = False
+            while not self._own.acquire(blocking=False):
+                is_next = is_next or lock_one([folder / "gate"], gate)
+                if is_next and lock_one(shared, slot):
+                    return
+                if stop.wait(RETRY_SECONDS):
+                    raise Killed
+            slot.callback(self._own.release)
+
+
+def lock_one(paths: Sequence[Path], holder: contextlib.ExitStack) -> bool:
+    """Lock the first of these files that is free, until `holder` closes."""
+    for path in paths:
+        with contextlib.ExitStack() as attempt, contextlib.suppress(BlockingIOError):
+            fcntl.flock(attempt.enter_context(path.open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+            holder.enter_context(attempt.pop_all())
+            return True
+    return False

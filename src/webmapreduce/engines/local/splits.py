@@ -1,0 +1,79 @@
+"""Divide the input among map tasks, at starts of lines."""
+
+import functools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from webmapreduce.model.job import InputFile
+from webmapreduce.model.limits import Limits
+from webmapreduce.model.report import Volume
+from webmapreduce.model.units import MIB, quoted
+from webmapreduce.storage.text import CHUNK_BYTES, lines_before, open_file, read_range
+from webmapreduce.tasks.protocol import Block, Kind
+
+SMALLEST_SPLIT, LARGEST_SPLIT = MIB, 32 * MIB
+LINE_END = re.compile(rb"[\r\n]")
+
+
+@dataclass(frozen=True)
+class Piece:
+    file: InputFile
+    start: int
+    end: int
+
+
+Split = list[Piece]
+
+
+def default_map_count(size: int, limits: Limits) -> int:
+    """It depends on the input alone, so that a job is split alike on every machine."""
+    few = max(count for count in (1, 2, 4, 8) if count == 1 or size >= count * SMALLEST_SPLIT)
+    return min(max(few, math.ceil(size / LARGEST_SPLIT)), limits.map_tasks)
+
+
+def make_splits(files: Sequence[InputFile], count: int) -> list[Split]:
+    """At most `count` splits of about equal size. With no input there is one, so that the mapper still loads."""
+    share = math.ceil(sum(file.size for file in files) / count)
+    splits: dict[int, Split] = {}
+    before = 0
+    for file in files:
+        start = 0
+        while start < file.size:
+            number = (before + start) // share
+            end = _line_start(file, (number + 1) * share - before)
+            splits.setdefault(number, []).append(Piece(file, start, end))
+            start = end
+        before += file.size
+    return list(splits.values()) or [[]]
+
+
+def _line_start(file: InputFile, offset: int) -> int:
+    """The first start of a line at or after an offset above 0."""
+    if offset >= file.size:
+        return file.size
+    with open_file(file) as stream:
+        position = stream.seek(offset - 1)
+        while chunk := stream.read(CHUNK_BYTES):
+            if found := LINE_END.search(chunk):
+                end = stream.seek(position + found.start())
+                return end + (2 if stream.read(2) == b"\r\n" else 1)
+            position += len(chunk)
+    return file.size
+
+
+def mapper_blocks(split: Split, line_bytes: int) -> Iterator[Block]:
+    for piece in split:
+        lines = 0
+        for data in read_range(piece.file, piece.start, piece.end, line_bytes):
+            volume = Volume(data.count(b"\n"), len(data))
+            yield Block(Kind.RECORDS, data, volume, functools.partial(_describe, piece, lines, data))
+            lines += volume.records
+
+
+def _describe(piece: Piece, lines: int, data: bytes, call: int) -> str:
+    records = data.split(b"\n")[:-1]
+    call = min(call, len(records) - 1)
+    number = lines_before(piece.file, piece.start) + lines + call + 1
+    return f"line {number} of {piece.file.name}: {quoted(records[call])}"

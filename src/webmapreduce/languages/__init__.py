@@ -1,0 +1,1 @@
+"""One folder for each language, and building a program in any of them."""

@@ -1,0 +1,31 @@
+"""A key's values: both a list and an iterator, because course programs use them as either."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_list_iterator = list.__iter__
+
+
+class Values(list[str]):
+    """A loop resumes an unfinished pass, and starts again after a finished one."""
+
+    __slots__ = ("_pass",)
+    _pass: "Iterator[str] | None"
+
+    def __iter__(self) -> "Iterator[str]":
+        current = self._pass
+        # A list iterator leaves its position out of its pickle once it has raised StopIteration.
+        if current is None or len(current.__reduce__()) < 3:
+            current = self._pass = _list_iterator(self)
+        return current
+
+    def __next__(self) -> str:
+        return next(self._pass or iter(self))
+
+    def __reduce__(self) -> tuple[type[list[str]], tuple[list[str]]]:
+        """Copy and pickle as a plain list."""
+        return list, (self[:],)
+
+
+Values.__name__ = Values.__qualname__ = "list"  # as error messages should call it

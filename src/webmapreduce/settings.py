@@ -1,0 +1,62 @@
+"""The one table of settings. Each comes from a WMR_* variable, else from wmr.toml in the data folder."""
+
+import dataclasses
+import os
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from webmapreduce.model.errors import InputError
+from webmapreduce.model.limits import Limits
+from webmapreduce.model.units import GIB, KIB, MIB
+
+SETTINGS_FILE = "wmr.toml"
+AMOUNT = re.compile(r"(\d+) *(KiB|MiB|GiB)?")
+UNITS = {None: 1, "KiB": KIB, "MiB": MIB, "GiB": GIB}
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: Path
+    url: str = ""  # the site's public address
+    time_zone: str = "UTC"
+    task_slots: int = 0  # 0: as many as the cores and the memory allow
+    limits: Limits = field(default_factory=Limits)
+
+
+def defaults() -> dict[str, Any]:
+    """Every setting that wmr.toml may hold."""
+    fields = dataclasses.fields(Settings) + dataclasses.fields(Limits)
+    return {each.name: each.default for each in fields if each.default is not dataclasses.MISSING}
+
+
+def load_settings() -> Settings:
+    data = Path(os.environ.get("WMR_DATA") or platformdirs.user_data_dir("webmapreduce")).resolve()
+    given = _read_file(data / SETTINGS_FILE)
+    values = defaults()
+    if unknown := given.keys() - values.keys():
+        raise InputError(f"{data / SETTINGS_FILE}: there is no setting named {', '.join(sorted(unknown))}.")
+    for name, default in values.items():
+        text = str(os.environ.get(f"WMR_{name.upper()}", given.get(name, default)))
+        values[name] = _amount(name, text) if isinstance(default, int) else text
+    limits = Limits(**{each.name: values.pop(each.name) for each in dataclasses.fields(Limits)})
+    return Settings(data, limits=limits, **values)
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from error
+
+
+def _amount(name: str, text: str) -> int:
+    if not (amount := AMOUNT.fullmatch(text.strip())):
+        raise InputError(f'The setting {name} must be a whole number, or a size such as "64 MiB", not "{text}".')
+    return int(amount[1]) * UNITS[amount[2]]

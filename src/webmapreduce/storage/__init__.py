@@ -1,0 +1,1 @@
+"""Files as users see them: finding them, reading them as text, storing and paging them."""

@@ -1,0 +1,28 @@
+"""Keep a disk's last free space for everything else on the machine."""
+
+import shutil
+from pathlib import Path
+
+from webmapreduce.model.errors import HostError, LimitError
+from webmapreduce.model.units import MIB, size_text
+
+
+class Disk:
+    def __init__(self, folder: Path, reserve: int) -> None:
+        self._folder, self._reserve = folder, reserve
+        self._unchecked = 0
+
+    def room(self) -> int:
+        return max(0, shutil.disk_usage(self._folder).free - self._reserve)
+
+    def claim(self, size: int) -> None:
+        """Call before a write. It looks once a MiB, so the smallest jobs run even on a nearly full disk."""
+        self._unchecked += size
+        if self._unchecked > MIB:
+            self._unchecked = 0
+            if size > self.room():
+                raise LimitError(f"The disk is nearly full, and its last {size_text(self._reserve)} is kept free.")
+
+
+def disk_fault(error: OSError) -> HostError:
+    return HostError(f"The files could not be written: {error.strerror or error}.")

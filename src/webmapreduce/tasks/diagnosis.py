@@ -1,0 +1,80 @@
+"""Put a failed run into words for the student."""
+
+import signal
+from collections.abc import Iterable
+
+from webmapreduce.model.errors import Failure, LimitError, ProgramError, SourceLine, WmrError
+from webmapreduce.model.units import printable, size_text, time_text
+from webmapreduce.sandbox.command import Verdict
+from webmapreduce.tasks import pairs
+from webmapreduce.tasks.protocol import OUT_OF_MEMORY, OUT_OF_TIME
+from webmapreduce.tasks.session import Ending
+from webmapreduce.tasks.task import Task, first_hint
+
+MESSAGE_CHARACTERS = 1000
+MOST_LINES = 8
+MEMORY_HINT = "Keep less in variables. A reducer can loop over any number of values, but not make a list of them."
+
+
+def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much: bool) -> WmrError:
+    """`ending` says what went wrong. `located` is a run of the same fault that also says where."""
+    kind, numbers, text = _parse_error(located.error if located else None)
+    verdict = Verdict.MEMORY if kind == OUT_OF_MEMORY else ending.exit.verdict
+    error: type[WmrError] = ProgramError
+    hint = ""
+    if ending.broken_rule:
+        found = located or ending
+        what = f"emitted a pair with {found.broken_rule}" + (f": {pairs.shown(found.pair)}" if found.pair else ".")
+        numbers = [found.pair_line]
+    elif verdict:
+        error = LimitError
+        what, hint = _limit_reached(task, verdict, printed_much)
+    elif kind and kind != OUT_OF_TIME:
+        cause = printable(f"{kind}: {text}" if text else kind, keep="\n")
+        what, hint = f"failed with {cause}", first_hint(task.program.hints, cause)
+    elif ending.garbled:
+        what = "wrote to a file descriptor that is not its own."
+    elif ending.exit.code < 0:
+        what = f"crashed with {_signal_name(-ending.exit.code)}."
+    else:
+        what = f"exited early, with status {ending.exit.code}."
+    role = task.program.role
+    record = located.block.describe(located.call) if located and located.block else ""
+    return error(Failure(f"The {role} {what}", role, source_lines(task.program.source, numbers), record, hint))
+
+
+def source_lines(source: str, numbers: Iterable[int]) -> tuple[SourceLine, ...]:
+    lines = source.split("\n")
+    known = [number for number in dict.fromkeys(numbers) if 1 <= number <= len(lines)]
+    return tuple(SourceLine(number, printable(lines[number - 1].strip()[:200])) for number in known[:MOST_LINES])
+
+
+def _parse_error(report: bytes | None) -> tuple[str, list[int], str]:
+    """A report is the error's type, the student's line numbers, and its message, each on a line."""
+    kind, numbers, text, *_ = [*(report or b"").decode(errors="replace").split("\n", 2), "", ""]
+    if len(text) > MESSAGE_CHARACTERS:
+        text = text[:MESSAGE_CHARACTERS] + "..."
+    return kind[:100], [int(word) for word in numbers.split() if word.isdecimal() and len(word) < 9], text
+
+
+def _limit_reached(task: Task, verdict: Verdict, printed_much: bool) -> tuple[str, str]:
+    limits = task.limits
+    seconds = limits.test_seconds if task.test else limits.stall_seconds
+    since = "for a test job" if task.test else "without reading on"
+    match verdict:
+        case Verdict.CPU:
+            loop = "a loop that prints for ever" if printed_much else "a loop that never ends"
+            slow = " If it is only slow, submit it as a standard job." if task.test else ""
+            return f"passed the limit of {time_text(seconds)} of CPU time {since}.", f"Look for {loop}.{slow}"
+        case Verdict.CLOCK:
+            clock = time_text(seconds * limits.clock_factor)
+            return f"passed the limit of {clock} by the clock {since}.", "It may be sleeping or waiting."
+        case Verdict.MEMORY:
+            return f"needed more memory than the limit of {size_text(limits.task_memory_bytes)}.", MEMORY_HINT
+        case _:
+            return f"started more threads than the limit of {limits.task_threads}.", ""
+
+
+def _signal_name(number: int) -> str:
+    name = next((each.name for each in signal.Signals if each == number), f"signal {number}")
+    return f"{name} ({signal.strsignal(number)})"

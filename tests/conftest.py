@@ -1,0 +1,37 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Runner
+from webmapreduce.engines.local import merge, sort, spill
+from webmapreduce.sandbox.client import Sandbox
+from webmapreduce.storage import text
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    with Sandbox(for_owner=True) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def run(sandbox, tmp_path):
+    return Runner(sandbox, tmp_path)
+
+
+@pytest.fixture(params=["small", "spilling"])
+def run_both(request, run, monkeypatch):
+    """The second time, every threshold is a few bytes: many blocks, DuckDB, many runs and several merges."""
+    if request.param == "spilling":
+        monkeypatch.setattr(text, "CHUNK_BYTES", 5)
+        monkeypatch.setattr(spill, "SPILL_BYTES", 16)
+        monkeypatch.setattr(sort, "FEW_RECORDS", 0)
+        monkeypatch.setattr(sort, "BATCH_BYTES", 40)
+        monkeypatch.setattr(merge, "CHUNK_BYTES", 9)
+        monkeypatch.setattr(merge, "MOST_RUNS", 3)
+        run.defaults = {"maps": 3, "reduces": 2}
+    return run
