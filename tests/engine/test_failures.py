@@ -8,7 +8,7 @@ ROWS = "".join(f"row{number}\n" for number in range(1, 10))
 
 
 def acting_on_row7(role, statement):
-    return f"import os, ctypes\ndef {role}(key, value):\n    if key == 'row7':\n        {statement}\n    Wmr.emit(key, 1)\n"
+    return f"import os, ctypes\ndef {role}(key, value):\n if key == 'row7':\n  {statement}\n Wmr.emit(key, 1)\n"
 
 
 def test_an_exception_shows_the_students_frames_and_no_others(run_both):

@@ -94,8 +94,8 @@ def test_a_program_that_closes_its_input_causes_no_deadlock(run):
 
 
 def test_a_slow_test_drops_to_the_lowest_priority(run):
-    mapper = "import time\ndef mapper(key, value):\n time.sleep(1.5); Wmr.emit(open('/proc/self/stat').read().split()[18], '')"
-    assert run("x", mapper, test=True).output == "19\t\n"
+    mapper = on_bad("time.sleep(1.5); Wmr.emit(open('/proc/self/stat').read().split()[18], '')")
+    assert run("bad", mapper, test=True).output == "19\t\n"
 
 
 @pytest.mark.parametrize(

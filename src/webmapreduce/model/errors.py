@@ -16,6 +16,7 @@ class Failure:
     lines: tuple[SourceLine, ...] = ()  # the student's calls that led there, innermost first
     record: str = ""  # the record or key being handled
     hint: str = ""
+    limit: str = ""  # the setting that was passed, where a caller may want to explain it
 
     def __str__(self) -> str:
         rows = [self.message]
@@ -40,6 +41,14 @@ class InputError(WmrError):
 
 class LimitError(WmrError):
     """A stated limit was reached."""
+
+
+class QuotaError(LimitError):
+    """A user has had their share, for now."""
+
+    def __init__(self, message: str, retry_seconds: int) -> None:
+        super().__init__(message)
+        self.retry_seconds = retry_seconds
 
 
 class ProgramError(WmrError):

@@ -23,7 +23,7 @@ def open_archive(path: Path, name: str) -> Iterator[Iterator[Member]]:
                 yield _zip_members(archive, name)
         else:
             with tarfile.open(path) as tar:
-                yield ((each.name, each.size, lambda each=each: tar.extractfile(each)) for each in tar if each.isreg())  # type: ignore[misc]
+                yield ((each.name, each.size, lambda each=each: tar.extractfile(each)) for each in tar if each.isreg())
     except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, UnicodeError, *READ_ERRORS[1:]) as error:
         raise InputError(f"{name} cannot be unpacked: it is damaged, or of a kind that is not supported.") from error
 

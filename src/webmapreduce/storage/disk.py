@@ -1,5 +1,6 @@
 """Keep a disk's last free space for everything else on the machine."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -26,3 +27,10 @@ class Disk:
 
 def disk_fault(error: OSError) -> HostError:
     return HostError(f"The files could not be written: {error.strerror or error}.")
+
+
+def sync(path: Path) -> None:
+    """Put a file, or a folder's files, on the disk before the database says that they are there."""
+    for each in filter(Path.is_file, [path, *path.rglob("*")]):
+        with each.open("rb") as file:
+            os.fsync(file)

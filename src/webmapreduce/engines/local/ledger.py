@@ -47,14 +47,14 @@ class Ledger:
     def emit(self, size: int) -> None:
         limits = self._job.limits
         role = Role.MAPPER if self.phase is Phase.MAP else Role.REDUCER
-        most = limits.intermediate_bytes if role is Role.MAPPER else limits.output_bytes
-        most = min(most, limits.test_emit_bytes) if self._job.test else most
+        names = ["intermediate_bytes" if role is Role.MAPPER else "output_bytes"] + ["test_emit_bytes"] * self._job.test
+        most, name = min((getattr(limits, name), name) for name in names)
         with self._lock:
             self._emitted[self.phase] += size
         if self._emitted[self.phase] > most:
             kind = "test job" if self._job.test else "job"
             message = f"The {role} emitted more than this {kind}'s limit of {size_text(most)}."
-            raise LimitError(Failure(message, role, hint="Look for a loop that emits for ever."))
+            raise LimitError(Failure(message, role, hint="Look for a loop that emits for ever.", limit=name))
 
     def close(self, number: int, started: float, attempts: int, *, succeeded: bool, failed: bool) -> None:
         """A task that did neither was stopped."""

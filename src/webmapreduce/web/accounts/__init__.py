@@ -1,0 +1,1 @@
+"""Who may use the site: users, their links, keys and tokens."""

@@ -1,0 +1,107 @@
+from datetime import datetime
+from typing import Annotated, Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Status
+from ninja.pagination import paginate
+
+from webmapreduce.model.report import Counters, Progress
+from webmapreduce.web.api.settings import SettingsIn, SettingsOut
+from webmapreduce.web.datasets.download import output_response
+from webmapreduce.web.errors import error_response
+from webmapreduce.web.jobs import actions, queue, records, tester
+from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.pages import Request
+
+LONGEST_WAIT = 600
+KILL_WAIT_SECONDS = 1
+Wait = Annotated[
+    float, Query(ge=0, description=f"Hold the answer until the job ends, for up to {LONGEST_WAIT} seconds.")
+]
+
+router = Router()
+
+
+class JobIn(SettingsIn):
+    test: bool = Field(False, description="Run a test job: at once, on a sample.")
+
+
+class JobOut(SettingsOut):
+    test: bool
+    state: Job.State
+    error: str | None
+    notes: list[str]
+    progress: Progress
+    counters: Counters
+    output_path: str | None
+    created: datetime
+    started: datetime | None
+    ended: datetime | None
+
+    @staticmethod
+    def resolve_error(job: Job) -> str | None:
+        return str(job.failure) if job.failure else None
+
+    @staticmethod
+    def resolve_output_path(job: Job) -> str | None:
+        return job.output.path if job.output else None
+
+
+def _job(request: Request, job_id: int) -> Job:
+    return get_object_or_404(actions.jobs_for(request.user), id=job_id)
+
+
+@router.post("", response={201: JobOut})
+def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
+    """Give `input_text`, `input_paths`, or both."""
+    job = actions.submit(request.user, given.settings(), given.inputs(), test=given.test)
+    tester.wait(job, min(wait, LONGEST_WAIT))
+    return Status(201, job)
+
+
+@router.get("", response=list[JobOut])
+@paginate
+def list_your_jobs(request: Request) -> QuerySet[Job]:
+    """Newest first."""
+    return request.user.jobs.select_related("output").defer("mapper", "reducer").order_by("-id")
+
+
+@router.get("/{int:job_id}", response=JobOut)
+def get_a_job(request: Request, job_id: int, wait: Wait = 0) -> Job:
+    job = _job(request, job_id)
+    tester.wait(job, min(wait, LONGEST_WAIT))
+    return job
+
+
+@router.get("/{int:job_id}/output")
+def get_its_output(request: Request, job_id: int) -> HttpResponseBase:
+    """Plain text. Answers 409 unless the job has succeeded."""
+    job = _job(request, job_id)
+    if not job.output:
+        why = "its output has been deleted" if job.state == Job.State.SUCCEEDED else f"its state is {job.state}"
+        return error_response(request, 409, f"Job {job.id} has no output: {why}.")
+    return output_response(job.output)
+
+
+@router.get("/{int:job_id}/log", response=dict[str, str])
+def get_what_it_printed(request: Request, job_id: int) -> dict[str, str]:
+    """The log of each task that printed anything, once the job has ended."""
+    report = records.load(_job(request, job_id).folder)
+    return {task.name: task.log for task in report.tasks if task.log} if report else {}
+
+
+@router.post("/{int:job_id}/kill", response=JobOut)
+def kill_a_job(request: Request, job_id: int) -> Job:
+    job = _job(request, job_id)
+    queue.kill(job)
+    tester.wait(job, KILL_WAIT_SECONDS)
+    return job
+
+
+@router.delete("/{int:job_id}", response={204: None})
+def delete_a_job(request: Request, job_id: int) -> Any:
+    """Its output goes too."""
+    actions.delete(_job(request, job_id))
+    return Status(204, None)

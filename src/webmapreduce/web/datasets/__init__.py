@@ -1,0 +1,1 @@
+"""The tree of files that users see: their uploads, their jobs' outputs, and public datasets."""

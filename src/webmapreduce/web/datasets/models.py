@@ -1,0 +1,37 @@
+from pathlib import Path
+
+from django.db import models
+
+from webmapreduce.web import site
+from webmapreduce.web.accounts.models import User
+
+
+class Dataset(models.Model):
+    """A file or folder at the top of the tree: /shared/NAME, /users/USER/data/NAME or /users/USER/out/NAME."""
+
+    class Kind(models.TextChoices):
+        STORED = "stored"
+        MOUNTED = "mounted"  # read where it is, and never changed or removed
+        OUTPUT = "output"
+
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="datasets")  # none if public
+    kind = models.CharField(max_length=8, choices=Kind)
+    path = models.CharField(max_length=255, unique=True)
+    location = models.TextField()  # within the data folder, unless mounted
+    encoding = models.CharField(max_length=32, default="utf-8")
+    size = models.PositiveBigIntegerField()
+    lines = models.PositiveBigIntegerField()
+    files = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64, db_index=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.path
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def root(self) -> Path:
+        return site.settings().data / self.location

@@ -1,0 +1,130 @@
+"""Add, rename and remove datasets."""
+
+import itertools
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils.text import slugify
+
+from webmapreduce.model.errors import InputError, WmrError
+from webmapreduce.model.units import plural
+from webmapreduce.storage.disk import sync
+from webmapreduce.storage.importing import Upload, import_uploads
+from webmapreduce.storage.listing import list_files
+from webmapreduce.storage.text import encoding_named, read_file
+from webmapreduce.web import site
+from webmapreduce.web.accounts.models import User
+from webmapreduce.web.datasets import tree
+from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.quota import check_storage
+
+NAME_CHARACTERS = 120
+PROBLEMS_LISTED = 10
+
+# Sent inside the transaction, with `dataset`. What uses a dataset may follow it, or object by raising.
+renaming = Signal()  # also with `path`, the new one
+removing = Signal()
+
+
+def add(owner: User | None, uploads: Sequence[Upload], encoding: str = "utf-8", name: str = "") -> tuple[Dataset, bool]:
+    """The dataset with this content, and whether it is new. With no owner it is public."""
+    settings = site.settings()
+    name = name and _checked(name)
+    with site.scratch() as folder:
+        (folder / "files").mkdir()
+        imported = import_uploads(uploads, encoding_named(encoding), folder / "files", settings.limits)
+        sync(imported.path)
+        with transaction.atomic():
+            if same := Dataset.objects.filter(owner=owner, digest=imported.digest).first():
+                return same, False
+            if owner:
+                check_storage(owner, imported.size)
+            dataset = Dataset.objects.create(
+                owner=owner,
+                kind=Dataset.Kind.STORED,
+                path=_free_path(tree.data_folder(owner), name or imported.name.strip()[-NAME_CHARACTERS:] or "data"),
+                location=f"datasets/{os.urandom(12).hex()}",
+                size=imported.size,
+                lines=imported.lines,
+                files=imported.files,
+                digest=imported.digest,
+            )
+            imported.path.rename(dataset.root)
+    return dataset, True
+
+
+def add_text(owner: User, text: str) -> Dataset:
+    with site.scratch() as folder:
+        (folder / "text").write_bytes(text.encode(errors="surrogatepass"))
+        name = f"typed-{'-'.join(slugify(text[:60]).split('-')[:4]) or 'input'}.txt"
+        return add(owner, [Upload(name, folder / "text")])[0]
+
+
+def mount(source: Path, encoding: str = "utf-8", name: str = "") -> Dataset:
+    """Publish a file or folder of this machine without copying it, if all of it decodes."""
+    settings, source, encoding = site.settings(), source.resolve(), encoding_named(encoding)
+    if source.is_relative_to(settings.data) or settings.data.is_relative_to(source):
+        raise InputError(f"{source} overlaps the site's own data folder, so it cannot be mounted.")
+    name = _checked(name or source.name)
+    files = list_files(source, str(source), encoding, follow_links=False)
+    if not files or not (source.is_file() or source.is_dir()):
+        raise InputError(f"{source} holds no ordinary files. Links, and names that start with . or _, are skipped.")
+    lines, problems = 0, []
+    for file in files:
+        try:
+            lines += sum(block.count(b"\n") for block in read_file(file, settings.limits.line_bytes))
+        except WmrError as error:
+            problems.append(str(error))
+    if problems:
+        heading = f"Nothing was mounted, because {plural(len(problems), 'file')} cannot be read as text:"
+        raise InputError("\n".join([heading, *problems[:PROBLEMS_LISTED]]))
+    with transaction.atomic():
+        return Dataset.objects.create(
+            kind=Dataset.Kind.MOUNTED,
+            path=_free_path(tree.SHARED, name),
+            location=str(source),
+            encoding=encoding,
+            size=sum(file.size for file in files),
+            lines=lines,
+            files=len(files),
+        )
+
+
+@transaction.atomic
+def rename(dataset: Dataset, name: str) -> None:
+    dataset.refresh_from_db()
+    path = f"{dataset.path.rpartition('/')[0]}/{_checked(name)}"
+    if dataset.kind == Dataset.Kind.OUTPUT:
+        raise InputError("A job's output is named after its job.")
+    if Dataset.objects.filter(path=path).exclude(id=dataset.id).exists():
+        raise InputError(f"There is a dataset at {path} already.")
+    renaming.send(Dataset, dataset=dataset, path=path)
+    dataset.path = path
+    dataset.save(update_fields=["path"])
+
+
+@transaction.atomic
+def remove(dataset: Dataset) -> None:
+    removing.send(Dataset, dataset=dataset)
+    root = dataset.root
+    dataset.delete()
+    if dataset.kind != Dataset.Kind.MOUNTED:
+        transaction.on_commit(lambda: shutil.rmtree(root) if root.is_dir() else root.unlink(missing_ok=True))
+
+
+def _checked(name: str) -> str:
+    name = name.strip()
+    if name in ("", ".", "..") or "/" in name or len(name) > NAME_CHARACTERS or not name.isprintable():
+        raise InputError(f"A dataset's name needs 1 to {NAME_CHARACTERS} printable characters, and no slash.")
+    return name
+
+
+def _free_path(folder: str, name: str) -> str:
+    wanted = PurePosixPath(folder, name)
+    taken = set(Dataset.objects.filter(path__startswith=f"{folder}/{wanted.stem}").values_list("path", flat=True))
+    numbered = (f"{folder}/{wanted.stem}-{number}{wanted.suffix}" for number in itertools.count(2))
+    return next(path for path in itertools.chain([str(wanted)], numbered) if path not in taken)

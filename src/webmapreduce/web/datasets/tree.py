@@ -1,0 +1,72 @@
+"""From a path that a user typed to the files behind it. No other way leads from a request to a file."""
+
+import contextlib
+from pathlib import Path
+
+from django.db.models import Q, QuerySet
+
+from webmapreduce.model.errors import InputError
+from webmapreduce.model.job import InputFile
+from webmapreduce.model.units import printable
+from webmapreduce.storage.listing import is_hidden, list_files
+from webmapreduce.web.accounts.models import User
+from webmapreduce.web.datasets.models import Dataset
+
+SHARED = "/shared"
+COMPLETIONS = 20
+
+
+def data_folder(owner: User | None) -> str:
+    return f"/users/{owner.username}/data" if owner else SHARED
+
+
+def output_folder(owner: User) -> str:
+    return f"/users/{owner.username}/out"
+
+
+def readable(user: User) -> QuerySet[Dataset]:
+    return Dataset.objects.filter(Q(owner=user) | Q(owner=None))
+
+
+def changeable(user: User) -> QuerySet[Dataset]:
+    return readable(user) if user.is_admin else user.datasets.all()
+
+
+def tidy(path: str) -> str:
+    return "/" + "/".join(filter(None, path.strip().split("/")))
+
+
+def find(user: User, path: str) -> list[tuple[Dataset, Path]]:
+    """The datasets that a tidy path covers, each with the file or folder that it means there."""
+    if path in (SHARED, data_folder(user), output_folder(user)):
+        inside = readable(user).filter(path__startswith=f"{path}/").order_by("path")
+        return [(dataset, dataset.root) for dataset in inside]
+    steps = path.split("/")
+    depth = 3 if path.startswith(f"{SHARED}/") else 5
+    with contextlib.suppress(OSError, ValueError, RuntimeError):
+        dataset = None if "\0" in path else readable(user).filter(path="/".join(steps[:depth])).first()
+        if dataset and not any(map(is_hidden, steps[depth:])):  # which includes `..`
+            location = dataset.root.resolve().joinpath(*steps[depth:])
+            if location.resolve(strict=True) == location and (location.is_file() or location.is_dir()):
+                return [(dataset, location)]
+    raise InputError(f"There is no file or folder at {printable(path[:300])}. The Datasets page lists your paths.")
+
+
+def files_at(user: User, path: str) -> list[InputFile]:
+    return [
+        file
+        for dataset, location in find(user, path)
+        # Of a path and the dataset that it covers, the longer names the location.
+        for file in list_files(location, max(path, dataset.path, key=len), dataset.encoding, follow_links=False)
+    ]
+
+
+def completions(user: User, typed: str) -> list[str]:
+    """Paths that go on from what has been typed."""
+    datasets = readable(user).filter(path__icontains=typed.replace("\0", "")).order_by("-id")
+    found = list(datasets.values_list("path", flat=True)[:COMPLETIONS])
+    if not found:
+        with contextlib.suppress(InputError):
+            names = (file.name for file in files_at(user, tidy(typed.rpartition("/")[0])))
+            found = [name for name in names if name.startswith(typed)][:COMPLETIONS]
+    return found

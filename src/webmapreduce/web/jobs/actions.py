@@ -1,0 +1,130 @@
+"""What users do with jobs and configurations, whether from a page or through the API."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from webmapreduce.model.errors import InputError, LimitError
+from webmapreduce.model.job import JobSpec
+from webmapreduce.model.units import plural
+from webmapreduce.web import quota, site
+from webmapreduce.web.accounts.models import User
+from webmapreduce.web.datasets import store, tree
+from webmapreduce.web.jobs import queue, tester
+from webmapreduce.web.jobs.inputs import datasets_behind
+from webmapreduce.web.jobs.models import Configuration, Job
+from webmapreduce.web.rates import check_rate
+
+MOST_INPUTS, MOST_VERSIONS = 100, 50
+
+Row = TypeVar("Row", Job, Configuration)
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Input that is given as text, and not as a path."""
+
+    text: str
+
+
+Input = str | Typed
+
+
+def jobs_for(user: User) -> QuerySet[Job]:
+    """The jobs that a user may see, kill and delete."""
+    return Job.objects.all() if user.is_admin else user.jobs.all()
+
+
+def submit(user: User, settings: dict[str, Any], inputs: Sequence[Input], *, test: bool) -> Job:
+    """`settings` are those of a valid SettingsForm. A test starts at once, in this process."""
+    _check_rate(user, test)
+    job = Job(owner=user, test=test, **settings)
+    _store_inputs(job, inputs)
+    with transaction.atomic():
+        _check_rate(user, test)
+        _insert(job)
+        user.submissions.create(test=test)
+        if test:
+            queue.claim(job)
+    if test:
+        tester.start(job)
+    return job
+
+
+def save(user: User, settings: dict[str, Any], inputs: Sequence[Input]) -> Configuration:
+    configuration = Configuration(owner=user, **settings)
+    _store_inputs(configuration, inputs)
+    return _make_current(configuration, _insert)
+
+
+def restore(version: Configuration) -> Configuration:
+    """A copy of an earlier version becomes the current one, even if its input has been deleted since."""
+
+    def insert(copy: Configuration) -> None:
+        copy.save()
+        copy.datasets.set(version.datasets.all())
+
+    return _make_current(Configuration(owner=version.owner, size=version.size, **version.settings()), insert)
+
+
+@transaction.atomic
+def delete(job: Job) -> None:
+    job.refresh_from_db()
+    if job.active:
+        raise InputError("This job has not ended. Kill it first.")
+    if job.output:
+        store.remove(job.output)
+    folder = job.folder
+    Job.objects.filter(id=job.id).delete()
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+def _store_inputs(row: Row, inputs: Sequence[Input]) -> None:
+    """Whatever can be refused is refused before any text is stored."""
+    limits = site.settings().limits
+    JobSpec(row.language, row.mapper, row.reducer, (), maps=row.maps, reduces=row.reduces, limits=limits).check()
+    if not inputs:
+        raise InputError("The job needs some input.")
+    if len(inputs) > MOST_INPUTS:
+        raise LimitError(f"A job may have at most {MOST_INPUTS} inputs. A folder counts as one.")
+    datasets_behind(row.owner, [tree.tidy(each) for each in inputs if isinstance(each, str)])
+    row.input_paths = [
+        store.add_text(row.owner, each.text).path if isinstance(each, Typed) else tree.tidy(each) for each in inputs
+    ]
+
+
+def _insert(row: Row) -> None:
+    """In a transaction, so that no dataset goes between finding it and recording its use."""
+    row.size = len(row.mapper.encode()) + len(row.reducer.encode())
+    quota.check_storage(row.owner, row.size)
+    datasets = datasets_behind(row.owner, row.input_paths)
+    row.save()
+    row.datasets.add(*datasets)
+
+
+@transaction.atomic
+def _make_current(configuration: Configuration, insert: Callable[[Configuration], None]) -> Configuration:
+    versions = configuration.versions()
+    current = versions.first()
+    if current and current.settings() == configuration.settings():
+        return current
+    versions.update(current=False)
+    insert(configuration)
+    versions.filter(id__in=list(versions.values_list("id", flat=True)[MOST_VERSIONS:])).delete()
+    return configuration
+
+
+def _check_rate(user: User, test: bool) -> None:
+    limits = site.settings().limits
+    times = user.submissions.filter(test=test).order_by("-id").values_list("time", flat=True)
+    if test:
+        most = limits.tests_per_minute
+        check_rate(times, most, timedelta(minutes=1), f"The limit is {plural(most, 'test job')} a minute.")
+    else:
+        most = limits.jobs_per_10_minutes
+        check_rate(times, most, timedelta(minutes=10), f"The limit is {plural(most, 'standard job')} in 10 minutes.")

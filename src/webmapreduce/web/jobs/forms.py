@@ -1,0 +1,43 @@
+"""A job's settings, checked in one place for the workbench and the API."""
+
+from typing import Any
+
+from django import forms
+
+from webmapreduce.languages.language import all_languages
+from webmapreduce.model.job import SortOrder
+from webmapreduce.web import site
+
+DEFAULT_NAME = "Untitled job"
+
+
+class Text(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        """Browsers send each line end as CRLF, and JSON can hold halves of characters."""
+        return (super().to_python(value) or "").replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+class SettingsForm(forms.Form):
+    name = Text(label="Job Name", max_length=200, required=False)
+    language = forms.ChoiceField(
+        label="Source Code Language", choices=lambda: [(each.id, each.name) for each in all_languages().values()]
+    )
+    mapper = Text(label="Mapper", strip=False, widget=forms.Textarea)
+    reducer = Text(label="Reducer", strip=False, widget=forms.Textarea)
+    maps = forms.IntegerField(label="Number of Map Tasks", min_value=1, required=False)
+    reduces = forms.IntegerField(label="Number of Reduce Tasks", min_value=1, required=False)
+    sort = forms.ChoiceField(label="Sort Order", choices=[(order.value, order.title()) for order in SortOrder])
+
+    use_required_attribute = False  # the editors hide their text areas
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        limits = site.settings().limits
+        self.fields["maps"].widget.attrs |= {"max": limits.map_tasks, "placeholder": "automatic"}
+        self.fields["reduces"].widget.attrs |= {"max": limits.reduce_tasks, "placeholder": "1"}
+
+    def clean_name(self) -> str:
+        return str(self.cleaned_data["name"] or DEFAULT_NAME)
+
+    def clean_reduces(self) -> int:
+        return int(self.cleaned_data["reduces"] or 1)

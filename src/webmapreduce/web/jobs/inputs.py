@@ -1,0 +1,28 @@
+"""Keep jobs and the datasets that they read in step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from webmapreduce.model.errors import InputError
+from webmapreduce.web.accounts.models import User
+from webmapreduce.web.datasets import tree
+from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.jobs.models import Job
+
+
+def datasets_behind(user: User, paths: Sequence[str]) -> list[Dataset]:
+    return [dataset for path in paths for dataset, _ in tree.find(user, path)]
+
+
+def follow_rename(dataset: Dataset, path: str, **_: Any) -> None:
+    def moved(old: str) -> str:
+        return path + old.removeprefix(dataset.path) if f"{old}/".startswith(f"{dataset.path}/") else old
+
+    for rows in (dataset.jobs, dataset.configurations):
+        for number, paths in rows.values_list("id", "input_paths"):
+            rows.filter(id=number).update(input_paths=list(map(moved, paths)))
+
+
+def refuse_if_in_use(dataset: Dataset, **_: Any) -> None:
+    if job := dataset.jobs.filter(state__in=Job.ACTIVE).first():
+        raise InputError(f"Job {job.id} is using {dataset.path}. Wait for it to end, or kill it.")

@@ -1,0 +1,58 @@
+// A code editor that keeps its form field up to date, and can mark the line of an error.
+
+ace.config.set("useStrictCSP", true);
+ace.config.set("basePath", new URL("../django_ace/ace", import.meta.url).pathname);
+
+export class Editor {
+  constructor(pane, onChange) {
+    this.role = pane.dataset.role;
+    this.field = pane.querySelector("textarea");
+    this.ace = ace.edit(pane.querySelector(".editor"), {
+      value: this.field.value,
+      theme: { cssClass: "ace-wmr" }, // its colours are in workbench.css
+      useWorker: false,
+      newLineMode: "unix",
+      showPrintMargin: false,
+      showFoldWidgets: false,
+      highlightActiveLine: false,
+      highlightGutterLine: false,
+      minLines: 12,
+      maxLines: 32,
+      enableKeyboardAccessibility: true,
+      textInputAriaLabel: `${this.role} source code`,
+    });
+    this.ace.renderer.setScrollMargin(8, 8);
+    this.ace.renderer.scroller.setAttribute("aria-label", `${this.role} editor: press Enter to edit, and Escape to leave`);
+    this.ace.on("change", () => {
+      this.field.value = this.text;
+      this.unmark();
+      onChange();
+    });
+  }
+
+  get text() {
+    return this.ace.getValue();
+  }
+
+  // Ctrl+Z undoes this.
+  set text(text) {
+    if (text !== this.text) this.ace.setValue(text, -1);
+  }
+
+  set mode(name) {
+    this.ace.session.setMode(`ace/mode/${name}`);
+  }
+
+  mark(line, message) {
+    const row = line - 1;
+    this.unmark();
+    this.marker = this.ace.session.addMarker(new ace.Range(row, 0, row, Infinity), "error-line", "fullLine");
+    this.ace.session.setAnnotations([{ row, text: message, type: "error" }]);
+    this.ace.renderer.scrollCursorIntoView({ row, column: 0 }, 0.5);
+  }
+
+  unmark() {
+    this.ace.session.removeMarker(this.marker);
+    this.ace.session.clearAnnotations();
+  }
+}

@@ -1,0 +1,77 @@
+"""Run test jobs in the process that took the request, so that they wait for no poll and no standard job."""
+
+import contextlib
+import functools
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.db import connection
+
+from webmapreduce.engines import Watch
+from webmapreduce.engines.local.slots import slot_count, tasks_in_memory
+from webmapreduce.model.report import Progress
+from webmapreduce.tasks.session import TEST_YIELDS_AFTER_SECONDS
+from webmapreduce.web import site
+from webmapreduce.web.jobs.attempt import run_attempt
+from webmapreduce.web.jobs.models import Job
+
+AT_ONCE_FOR_A_USER = 2
+POLL_SECONDS = 0.05
+
+_threads: dict[int, threading.Thread] = {}
+_users: defaultdict[int, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(AT_ONCE_FOR_A_USER))
+
+
+def start(job: Job) -> None:
+    """The job is claimed already."""
+    own_copy = Job.objects.select_related("owner").get(id=job.id)
+
+    def run() -> None:
+        try:
+            run_attempt(own_copy, functools.partial(_turn, own_copy.owner_id))
+        finally:
+            connection.close()
+            del _threads[own_copy.id]
+
+    thread = _threads[job.id] = threading.Thread(target=run, daemon=True)
+    thread.start()
+
+
+def wait(job: Job, seconds: float) -> None:
+    """Refresh any job once it has ended, or when the time is up."""
+    deadline = time.monotonic() + seconds
+    if thread := _threads.get(job.id):
+        thread.join(seconds)
+    while Job.objects.filter(id=job.id, state__in=Job.ACTIVE).exists() and time.monotonic() < deadline:
+        connection.close()
+        time.sleep(POLL_SECONDS)
+    with contextlib.suppress(Job.DoesNotExist):
+        job.refresh_from_db()
+
+
+@functools.cache
+def _shares() -> tuple[threading.Semaphore, threading.Semaphore]:
+    """This web process's share of the memory, and of the cores."""
+    settings, processes = site.settings(), site.web_process_count()
+    memory = max(2 * AT_ONCE_FOR_A_USER, tasks_in_memory(settings) // processes)
+    return threading.Semaphore(memory), threading.Semaphore(2 * slot_count(settings) // processes)
+
+
+@contextlib.contextmanager
+def _turn(user_id: int, watch: Watch) -> Iterator[None]:
+    """A test that is still running after a second has dropped in priority, and gives up its core."""
+    memory, cores = _shares()
+    with contextlib.ExitStack() as whole_run, contextlib.ExitStack() as first_second:
+        for slots, holder in ((_users[user_id], whole_run), (memory, whole_run), (cores, first_second)):
+            while not slots.acquire(timeout=0.5):
+                watch(Progress())
+            holder.callback(slots.release)
+        timer = threading.Timer(TEST_YIELDS_AFTER_SECONDS, first_second.close)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()

@@ -1,0 +1,35 @@
+"""Saved Configurations."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from webmapreduce.web.jobs import actions
+from webmapreduce.web.pages import Request, page_of
+
+
+def configurations(request: Request) -> HttpResponse:
+    current = request.user.configurations.filter(current=True).defer("mapper", "reducer").order_by("-id")
+    return render(request, "jobs/configurations.html", {"configurations": page_of(request, current)})
+
+
+def versions(request: Request, configuration_id: int) -> HttpResponse:
+    configuration = get_object_or_404(request.user.configurations, id=configuration_id)
+    context = {"configuration": configuration, "versions": page_of(request, configuration.versions(), 10)}
+    return render(request, "jobs/versions.html", context)
+
+
+@require_POST
+def restore(request: Request, configuration_id: int) -> HttpResponse:
+    restored = actions.restore(get_object_or_404(request.user.configurations, id=configuration_id))
+    messages.success(request, "That version is now the current one.")
+    return redirect("versions", restored.id)
+
+
+@require_POST
+def delete(request: Request, configuration_id: int) -> HttpResponse:
+    configuration = get_object_or_404(request.user.configurations, id=configuration_id)
+    configuration.versions().delete()
+    messages.success(request, f"Deleted “{configuration.name}” and its earlier versions.")
+    return redirect("configurations")

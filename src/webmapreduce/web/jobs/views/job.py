@@ -1,0 +1,96 @@
+"""A job's page, and Job History."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh, retarget
+
+from webmapreduce.model.report import Phase
+from webmapreduce.model.units import plural
+from webmapreduce.web import quota
+from webmapreduce.web.jobs import actions, charts, queue, records, tester
+from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.views.flow import flow_context
+from webmapreduce.web.jobs.views.output import output_context
+from webmapreduce.web.pages import Request, page_of
+
+KILL_WAIT_SECONDS = 1
+LARGEST_LISTED = 25
+
+
+def result_context(request: Request, job: Job) -> dict[str, Any]:
+    """What the workbench and the job's page both show."""
+    if job.active:
+        return {"job": job, "place": queue.place_of(job)}
+    report = records.load(job.folder)
+    logs = [task for task in report.tasks if task.log] if report else []
+    return {"job": job, "report": report, "logs": logs} | flow_context(request, job)
+
+
+def job_page(request: Request, job_id: int) -> HttpResponse:
+    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    context = result_context(request, job) | output_context(request, job)
+    if report := context.get("report"):
+        context |= _statistics(report)
+    return render(request, "jobs/job.html", context)
+
+
+def _statistics(report: records.Report) -> dict[str, Any]:
+    reduces = [task for task in report.tasks if task.phase is Phase.REDUCE]
+    loads = [
+        (x.name, x.input.records, f"{plural(x.calls, 'key')}, {plural(x.input.records, 'value')}") for x in reduces
+    ]
+    return {
+        "timeline": charts.timeline(report.tasks, report.seconds),
+        "loads": charts.bars(loads) if len(loads) > 1 else [],
+        "heavy_keys": charts.bars([(key, share, f"{share:.0%}") for key, share in report.heavy_keys.items()]),
+    }
+
+
+def result(request: Request, job_id: int) -> HttpResponse:
+    """Polled while the job is active."""
+    return _result(request, get_object_or_404(actions.jobs_for(request.user), id=job_id))
+
+
+def _result(request: Request, job: Job) -> HttpResponse:
+    if job.active:
+        return render(request, "jobs/progress.html", result_context(request, job))
+    if "workbench" not in request.GET:
+        return HttpResponseClientRefresh()
+    whole = render(request, "jobs/result.html", result_context(request, job) | {"in_workbench": True})
+    return retarget(whole, "#result")
+
+
+@require_POST
+def kill(request: Request, job_id: int) -> HttpResponse:
+    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    queue.kill(job)
+    tester.wait(job, KILL_WAIT_SECONDS)
+    return _result(request, job) if request.htmx else redirect("job", job.id)
+
+
+@require_POST
+def delete(request: Request, job_id: int) -> HttpResponse:
+    actions.delete(get_object_or_404(actions.jobs_for(request.user), id=job_id))
+    messages.success(request, "The job and its output have been deleted.")
+    return redirect("history")
+
+
+def history(request: Request) -> HttpResponse:
+    jobs = request.user.jobs.select_related("output").defer("mapper", "reducer").order_by("-id")
+    if search := request.GET.get("search", "").replace("\0", "").strip():
+        jobs = jobs.filter(Q(name__icontains=search) | Q(state=search.lower()))
+    if (kind := request.GET.get("kind")) in ("test", "standard"):
+        jobs = jobs.filter(test=kind == "test")
+    return render(
+        request, "jobs/history.html", {"jobs": page_of(request, jobs), "storage": quota.storage_of(request.user)}
+    )
+
+
+def storage(request: Request) -> HttpResponse:
+    context = {"storage": quota.storage_of(request.user), "largest": quota.largest(request.user, LARGEST_LISTED)}
+    return render(request, "jobs/storage.html", context)

@@ -1,0 +1,65 @@
+"""A job's output: paged, searched, sorted, charted and downloaded."""
+
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+
+from webmapreduce.engines.local.arrange import Arrangement
+from webmapreduce.model.errors import WmrError
+from webmapreduce.storage.paging import Lines
+from webmapreduce.web.datasets.download import output_response
+from webmapreduce.web.jobs import actions, charts
+from webmapreduce.web.jobs.arranged import arranged
+from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.pages import Request, cleaned, page_of
+
+ROWS = 100
+ORDERS = [
+    ("", "As emitted"),
+    ("key", "Key, lowest first"),
+    ("-key", "Key, highest first"),
+    ("value", "Value, lowest first"),
+    ("-value", "Value, highest first"),
+]
+SHOWS = [("", "Table"), ("chart", "Chart"), ("bars", "Bar chart")]
+
+
+class ViewForm(forms.Form):
+    search = forms.CharField(label="Search", max_length=200, required=False, strip=False, widget=forms.SearchInput)
+    order = forms.ChoiceField(label="Sort by", choices=ORDERS, required=False)
+    top = forms.IntegerField(label="Top N", min_value=1, required=False)
+    show = forms.ChoiceField(label="Show as", choices=SHOWS, required=False)
+
+
+def output_context(request: Request, job: Job) -> dict[str, Any]:
+    if not job.output:
+        return {}
+    form = ViewForm(request.GET)
+    try:
+        view = cleaned(form)
+        folder = arranged(job.output, Arrangement(view["search"], view["order"].removeprefix("-")))
+    except WmrError as error:
+        return {"view_form": form, "view_problem": str(error)}
+    if not folder:
+        return {"view_form": form, "arranging": True}
+    lines = Lines.of(folder, backwards=view["order"].startswith("-"), most=view["top"])
+    if view["show"]:
+        chart = charts.chart_of(lines[: charts.MOST_POINTS], view["show"])
+        return {"view_form": form, "chart": chart, "chart_of": len(lines)}
+    page = page_of(request, lines, ROWS)
+    rows = [(number, *line.partition(b"\t")[::2]) for number, line in enumerate(page, page.start_index())]
+    return {"view_form": form, "page": page, "rows": rows}
+
+
+def output(request: Request, job_id: int) -> HttpResponse:
+    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    return render(request, "jobs/output_rows.html", {"job": job} | output_context(request, job))
+
+
+def download(request: Request, job_id: int, csv: bool) -> HttpResponseBase:
+    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    if not job.output:
+        raise Http404
+    return output_response(job.output, csv=csv)

@@ -1,0 +1,99 @@
+"""The New Job page, and its Test, Submit and Save buttons."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from webmapreduce.languages.language import all_languages, language_named
+from webmapreduce.model.errors import InputError
+from webmapreduce.model.job import Role, SortOrder
+from webmapreduce.storage.source import read_source
+from webmapreduce.web import site
+from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.datasets.uploads import uploads_in
+from webmapreduce.web.jobs import actions, tester
+from webmapreduce.web.jobs.forms import SettingsForm
+from webmapreduce.web.jobs.models import Job, JobSettings
+from webmapreduce.web.jobs.views.job import result_context
+from webmapreduce.web.pages import Request, cleaned
+
+FIRST_LANGUAGE = "python3"
+FIRST_INPUT = "the cat sat on the mat\nthe dog sat\n"
+# A test that takes longer than this shows its progress, and a Kill Job button.
+TEST_WAIT_SECONDS = 1
+
+
+def workbench(request: Request) -> HttpResponse:
+    origin = _origin(request)
+    settings = origin.settings() if origin else _word_count()
+    paths = request.GET.getlist("input") or settings.get("input_paths", [])
+    public = list(Dataset.objects.filter(owner=None).order_by("path").values("path", "size"))
+    public_paths = {dataset["path"] for dataset in public}
+    inputs = [{"kind": "dataset", "dataset": x} if x in public_paths else {"kind": "path", "path": x} for x in paths]
+    languages = {
+        each.id: {"mode": each.editor_mode} | {role: each.starter(role) for role in Role}
+        for each in all_languages().values()
+    }
+    context = {
+        "form": SettingsForm(initial=settings),
+        "public": public,
+        "failure": origin.failure if isinstance(origin, Job) else None,
+        "setup": {
+            "user": request.user.username,
+            "inputs": inputs or [{"kind": "text", "text": FIRST_INPUT}],
+            "languages": languages,
+        },
+    }
+    return render(request, "jobs/workbench.html", context)
+
+
+def _origin(request: Request) -> JobSettings | None:
+    """The job or configuration that the form starts from."""
+    for parameter, rows in (("job", actions.jobs_for(request.user)), ("configuration", request.user.configurations)):
+        if number := request.GET.get(parameter):
+            if not number.isdecimal() or len(number) > 18:
+                raise Http404
+            return get_object_or_404(rows, id=number)
+    return None
+
+
+def _word_count() -> dict[str, Any]:
+    starters = {role.value: language_named(FIRST_LANGUAGE).starter(role) for role in Role}
+    return {"name": "Word count", "language": FIRST_LANGUAGE, "sort": SortOrder.ALPHABETIC, **starters}
+
+
+@require_POST
+def send(request: Request) -> JsonResponse:
+    """Answers with `paths`, which is where the inputs are now, and with what the page should show."""
+    settings, inputs, action = cleaned(SettingsForm(request.POST)), _inputs(request.POST), request.POST.get("action")
+    if action == "save":
+        saved = actions.save(request.user, settings, inputs)
+        return JsonResponse({"paths": saved.input_paths, "message": f"Saved as “{saved.name}”."})
+    job = actions.submit(request.user, settings, inputs, test=action != "submit")
+    if not job.test:
+        return JsonResponse({"paths": job.input_paths, "redirect": reverse("job", args=[job.id])})
+    tester.wait(job, TEST_WAIT_SECONDS)
+    html = render_to_string("jobs/result.html", result_context(request, job) | {"in_workbench": True}, request)
+    return JsonResponse({"paths": job.input_paths, "html": html})
+
+
+def _inputs(posted: QueryDict) -> list[actions.Input]:
+    """Each input is a `kind` and a `content`: a path, or typed text. The page has sent any files ahead."""
+    inputs: list[actions.Input] = []
+    for kind, content in zip(posted.getlist("kind"), posted.getlist("content"), strict=False):
+        if kind != "text" and not content.strip():
+            raise InputError("Choose a dataset." if kind == "dataset" else "Type the path of the input.")
+        inputs.append(actions.Typed(content) if kind == "text" else content)
+    return inputs
+
+
+@require_POST
+def decode_source(request: Request) -> JsonResponse:
+    """An uploaded source file goes back to the editor, so that what is shown is what runs."""
+    upload = uploads_in(request)[0]
+    with upload.path.open("rb") as file:
+        return JsonResponse({"text": read_source(file, upload.name, site.settings().limits) + "\n"})

@@ -1,0 +1,84 @@
+"""Take standard jobs from the queue, and run each in a process of its own."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import time
+from multiprocessing.process import BaseProcess
+
+from django.db import DatabaseError, connection
+
+from webmapreduce.engines.local.slots import slot_count
+from webmapreduce.web import site
+from webmapreduce.web.jobs import queue
+from webmapreduce.web.jobs.attempt import run_attempt
+from webmapreduce.web.jobs.cleanup import clean_up
+from webmapreduce.web.jobs.models import Job
+
+POLL_SECONDS, ROUND_SECONDS, CLEAN_UP_SECONDS = 0.05, 2, 600
+SILENT_SECONDS = 10
+NICENESS = 10
+ALIVE = "locks/worker"
+
+logger = logging.getLogger(__name__)
+
+
+def worker_is_alive() -> bool:
+    alive = site.settings().data / ALIVE
+    return alive.exists() and time.time() - alive.stat().st_mtime < SILENT_SECONDS
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.running: dict[BaseProcess, Job] = {}
+        self.most_jobs = max(2, slot_count(site.settings()))
+        self.stopping = False
+        self.round_at = self.clean_up_at = 0.0
+
+    def run(self) -> None:
+        """Until SIGTERM or Ctrl+C. Jobs that are cut short then go back to the queue."""
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, self.stop)
+        while not self.stopping:
+            try:
+                self.step()
+            except (DatabaseError, OSError):
+                logger.exception("The worker will try again.")
+                connection.close()
+                time.sleep(ROUND_SECONDS)
+            time.sleep(POLL_SECONDS)
+        for process, job in self.running.items():
+            process.kill()
+            process.join()
+            queue.release(job, crashed=False)
+
+    def stop(self, *_: object) -> None:
+        self.stopping = True
+
+    def step(self) -> None:
+        for process in [each for each in self.running if not each.is_alive()]:
+            queue.release(self.running.pop(process), crashed=not self.stopping)
+        standard_jobs = sum(not job.test for job in self.running.values())
+        if len(self.running) < 2 * self.most_jobs and (
+            job := queue.claim_next(standard=standard_jobs < self.most_jobs)
+        ):
+            connection.close()  # a connection must not cross a fork
+            process = multiprocessing.get_context("fork").Process(target=_run_alone, args=(job, os.getpid()))
+            process.start()
+            self.running[process] = job
+        if time.monotonic() > self.round_at:
+            self.round_at = time.monotonic() + ROUND_SECONDS
+            (site.settings().data / ALIVE).touch()
+            queue.release_expired()
+        if time.monotonic() > self.clean_up_at:
+            self.clean_up_at = time.monotonic() + CLEAN_UP_SECONDS
+            clean_up()
+
+
+def _run_alone(job: Job, worker: int) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, signal.SIG_DFL)
+    site.end_with_parent(worker)
+    os.nice(NICENESS)
+    run_attempt(job)

@@ -1,0 +1,29 @@
+from django import forms
+
+from webmapreduce.web.accounts.models import User
+
+
+class AddUsersForm(forms.Form):
+    names = forms.CharField(label="Usernames", help_text="Separate them with spaces or commas.")
+    role = forms.ChoiceField(choices=User.Role.choices)
+
+    def clean_names(self) -> list[str]:
+        return str(self.cleaned_data["names"]).replace(",", " ").split()
+
+
+class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["role", "storage_mib", "is_active"]
+        help_texts = {"storage_mib": "Leave it empty for the site's default."}
+
+
+class KeyForm(forms.Form):
+    label = forms.CharField(label="Who it is for", max_length=80)
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=366, initial=14)
+
+
+class MountForm(forms.Form):
+    source = forms.CharField(label="Folder or file on the server", max_length=4096)
+    name = forms.CharField(label="Name under /shared", required=False, help_text="Leave it empty to keep its own.")
+    encoding = forms.CharField(initial="utf-8")

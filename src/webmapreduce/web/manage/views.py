@@ -1,0 +1,124 @@
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Sum
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from webmapreduce.model.errors import WmrError
+from webmapreduce.web import quota, site
+from webmapreduce.web.accounts import credentials
+from webmapreduce.web.accounts.models import RegistrationKey, User
+from webmapreduce.web.datasets import store
+from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.jobs.models import Configuration, Job
+from webmapreduce.web.jobs.worker import worker_is_alive
+from webmapreduce.web.manage import forms
+from webmapreduce.web.pages import Request, page_of
+
+View = Callable[..., HttpResponse]
+
+
+def for_administrators(view: View) -> View:
+    @functools.wraps(view)
+    def guarded(request: Request, **arguments: Any) -> HttpResponse:
+        if not request.user.is_admin:
+            raise PermissionDenied
+        return view(request, **arguments)
+
+    return guarded
+
+
+def jobs(request: Request) -> HttpResponse:
+    active = Job.objects.filter(state__in=Job.ACTIVE).select_related("owner").defer("mapper", "reducer")
+    context = {
+        "jobs": page_of(request, active.order_by("-state", "id")),
+        "worker_is_alive": worker_is_alive(),
+        "owner_mode": site.owner_mode(),
+    }
+    return render(request, "manage/jobs.html", context)
+
+
+def users(request: Request) -> HttpResponse:
+    form = forms.AddUsersForm(request.POST or None)
+    if form.is_valid():
+        try:
+            return _links(request, credentials.add_users(form.cleaned_data["names"], form.cleaned_data["role"]))
+        except WmrError as error:
+            form.add_error("names", str(error))
+    search = request.GET.get("search", "").replace("\0", "").strip().lower()
+    page = page_of(request, User.objects.filter(username__contains=search).order_by("username"))
+    used = dict.fromkeys((each.id for each in page), 0)
+    for model in (Dataset, Job, Configuration):
+        for owner, size in model.objects.filter(owner_id__in=used).values_list("owner_id").annotate(Sum("size")):
+            used[owner] += size
+    rows = [(each, quota.Storage(used[each.id], quota.quota_of(each))) for each in page]
+    return render(request, "manage/users.html", {"form": form, "page": page, "rows": rows})
+
+
+def user(request: Request, user_id: int) -> HttpResponse:
+    shown = get_object_or_404(User, id=user_id)
+    storage = quota.storage_of(shown)
+    form = forms.UserForm(request.POST or None, instance=shown)
+    for name in ("role", "is_active"):  # so that a site always has an administrator
+        form.fields[name].disabled = shown == request.user
+    if form.is_valid():
+        form.save()
+        messages.success(request, f"Saved the changes to {shown}.")
+        return redirect("manage:users")
+    return render(request, "manage/user.html", {"form": form, "shown": shown, "storage": storage})
+
+
+@require_POST
+def reset(request: Request, user_id: int) -> HttpResponse:
+    return _links(request, [get_object_or_404(User, id=user_id)])
+
+
+def _links(request: Request, people: list[User]) -> HttpResponse:
+    links = [(each, _absolute(request, credentials.new_link(each))) for each in people]
+    return render(request, "manage/links.html", {"links": links, "days": credentials.LINK_LIFE.days})
+
+
+def _absolute(request: Request, path: str) -> str:
+    return site.address() + path if site.settings().url else request.build_absolute_uri(path)
+
+
+def keys(request: Request) -> HttpResponse:
+    form = forms.KeyForm(request.POST or None)
+    if form.is_valid():
+        credentials.new_key(**form.cleaned_data)
+        return redirect("manage:keys")
+    context = {
+        "form": form,
+        "keys": page_of(request, RegistrationKey.objects.order_by("-id")),
+        "now": timezone.now(),
+        "sign_up": _absolute(request, reverse("sign_up")),
+        "owner_mode": site.owner_mode(),
+    }
+    return render(request, "manage/keys.html", context)
+
+
+@require_POST
+def delete_key(request: Request, key_id: int) -> HttpResponse:
+    get_object_or_404(RegistrationKey, id=key_id).delete()
+    messages.success(request, "The key has been deleted.")
+    return redirect("manage:keys")
+
+
+def datasets(request: Request) -> HttpResponse:
+    form = forms.MountForm(request.POST or None)
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            return redirect("dataset", store.mount(Path(given["source"]), given["encoding"], given["name"]).id)
+        except WmrError as error:
+            form.add_error(None, str(error))
+    public = page_of(request, Dataset.objects.filter(owner=None).order_by("path"))
+    return render(request, "manage/datasets.html", {"form": form, "public": public})

@@ -1,0 +1,36 @@
+"""What the views of every app share."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+from django_htmx.middleware import HtmxDetails
+
+from webmapreduce.model.errors import InputError
+from webmapreduce.web import site
+from webmapreduce.web.accounts.models import User
+
+ROWS = 50
+
+
+class Request(HttpRequest):
+    """A request from someone who is logged in."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def for_every_page(request: HttpRequest) -> dict[str, Any]:
+    return {"limits": site.settings().limits}
+
+
+def page_of(request: HttpRequest, rows: Any, size: int = ROWS, parameter: str = "page") -> "Page[Any]":
+    return Paginator(rows, size).get_page(request.GET.get(parameter))
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """The form's values, or an InputError that names each field that is wrong."""
+    if not form.is_valid():
+        raise InputError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
+    return form.cleaned_data

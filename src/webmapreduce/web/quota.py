@@ -1,0 +1,59 @@
+"""How much each user stores: datasets, outputs, and the code, logs and traces of jobs and configurations."""
+
+from dataclasses import dataclass
+
+from django.db.models import Sum
+from django.urls import reverse
+
+from webmapreduce.model.errors import QuotaError
+from webmapreduce.model.units import MIB, size_text
+from webmapreduce.web import site
+from webmapreduce.web.accounts.models import User
+
+RETRY_SECONDS = 600  # waiting frees nothing, but a client needs a figure
+
+
+@dataclass(frozen=True)
+class Storage:
+    used: int
+    quota: int
+
+    @property
+    def room(self) -> int:
+        return max(0, self.quota - self.used)
+
+
+@dataclass(frozen=True)
+class Item:
+    size: int
+    name: str
+    url: str
+
+
+def quota_of(user: User) -> int:
+    return site.settings().limits.storage_bytes if user.storage_mib is None else user.storage_mib * MIB
+
+
+def storage_of(user: User) -> Storage:
+    totals = (rows.aggregate(total=Sum("size", default=0)) for rows in (user.datasets, user.jobs, user.configurations))
+    return Storage(sum(each["total"] for each in totals), quota_of(user))
+
+
+def largest(user: User, count: int) -> list[Item]:
+    datasets = user.datasets.order_by("-size").values_list("size", "path", "id")[:count]
+    jobs = user.jobs.order_by("-size").values_list("size", "name", "id")[:count]
+    items = [Item(size, path, reverse("dataset", args=[number])) for size, path, number in datasets]
+    items += [Item(size, f"job {number}, {name}", reverse("job", args=[number])) for size, name, number in jobs]
+    return sorted(items, key=lambda item: -item.size)[:count]
+
+
+def check_storage(user: User, more: int) -> None:
+    if more > storage_of(user).room:
+        raise QuotaError(f"There is no room for {size_text(more)} more. {make_room(user)}", RETRY_SECONDS)
+
+
+def make_room(user: User) -> str:
+    storage = storage_of(user)
+    items = "; ".join(f"{item.name} ({size_text(item.size)})" for item in largest(user, 3))
+    advice = f"Try again when you have deleted something. The largest: {items}." if items else "Ask for a larger one."
+    return f"You have used {size_text(storage.used)} of your storage quota of {size_text(storage.quota)}. {advice}"
