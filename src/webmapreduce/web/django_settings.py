@@ -101,7 +101,6 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = WMR.limits.upload_files + 1000
 
 USE_I18N = False
 TIME_ZONE = WMR.time_zone
-DATETIME_FORMAT = "j M Y, H:i"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

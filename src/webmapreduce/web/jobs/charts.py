@@ -34,10 +34,10 @@ class Chart:
     line: Line | None = None
 
 
-def bars(rows: Sequence[tuple[bytes | str, float, str]]) -> list[Bar]:
+def bars(rows: Sequence[tuple[bytes | str, float, str]], full: float = 0) -> list[Bar]:
     """From labels, amounts and the amounts in words. Negative amounts point left from zero."""
     amounts = [0, *(amount for _, amount, _ in rows)]
-    low, high = min(amounts), max(amounts)
+    low, high = min(amounts), max(full, *amounts)
     ends = [sorted((_share(0, low, high), _share(amount, low, high))) for amount in amounts[1:]]
     return [Bar(label, figure, a, round(b - a, 2)) for (label, _, figure), (a, b) in zip(rows, ends, strict=True)]
 

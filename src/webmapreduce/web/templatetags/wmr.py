@@ -1,8 +1,10 @@
 """Template filters. Users' text goes through `text` or `datum`, so that every character of it can be seen."""
 
 import re
+from datetime import datetime
 
 from django import template
+from django.utils import dateformat
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -64,6 +66,11 @@ def page_link(context: template.RequestContext, parameter: str, number: int) -> 
 @register.filter
 def number(value: int) -> str:
     return f"{value:,}"
+
+
+@register.filter(expects_localtime=True)
+def when(time: datetime | None) -> str:
+    return dateformat.format(time, "j M Y, H:i T") if time else "never"
 
 
 @register.filter

@@ -1,5 +1,5 @@
 # Called once for each line of the input.
-# With no tab in it, the whole line is the key.
+# A line with no tab arrives as the key.
 def mapper(key, value):
     for word in key.split():
         Wmr.emit(word, 1)

@@ -1,5 +1,5 @@
-# Called once for each key that the mapper emitted,
-# with all the values for that key, as strings.
+# Called once for each distinct key, with
+# all of that key's values, as strings.
 def reducer(key, values):
     total = 0
     for value in values:

@@ -24,7 +24,7 @@ class Row:
     id: str
     key: bytes
     values: Sequence[bytes]
-    more: int  # values that are not shown
+    count: int  # of values, shown or not
     picked: bool
     related: bool
     query: str  # picks it, or drops the pick
@@ -69,10 +69,10 @@ def _column(request: Request, data: Flow, name: str, pick: re.Match[str] | None,
     lit = set(related)
     rows = []
     for number in page:
-        key, values, more = _fields(name, lines[number])
+        key, values, count = _fields(name, lines[number])
         picked = pick is not None and pick[0] == f"{name}-{number}"
         query = f"{name}={number // ROWS + 1}" + ("" if picked else f"&pick={name}-{number}")
-        rows.append(Row(f"{name}-{number}", key, values, more, picked, number in lit, query))
+        rows.append(Row(f"{name}-{number}", key, values, count, picked, number in lit, query))
 
     def turned(by: int) -> str:
         query = request.GET.copy()
@@ -85,6 +85,6 @@ def _column(request: Request, data: Flow, name: str, pick: re.Match[str] | None,
 def _fields(column: str, line: bytes) -> tuple[bytes, Sequence[bytes], int]:
     if column == GROUPS:
         key, total, *values = line.split(b"\r")
-        return key, values, int(total) - len(values)
+        return key, values, int(total)
     key, _, value = line.partition(b"\t" if column == RECORDS else b"\r")
-    return key, [value], 0
+    return key, [value], 1

@@ -47,7 +47,7 @@ def _statistics(report: records.Report) -> dict[str, Any]:
     return {
         "timeline": charts.timeline(report.tasks, report.seconds),
         "loads": charts.bars(loads) if len(loads) > 1 else [],
-        "heavy_keys": charts.bars([(key, share, f"{share:.0%}") for key, share in report.heavy_keys.items()]),
+        "heavy_keys": charts.bars([(key, share, f"{share:.0%}") for key, share in report.heavy_keys.items()], full=1),
     }
 
 

@@ -16,6 +16,7 @@ export class Editor {
       showFoldWidgets: false,
       highlightActiveLine: false,
       highlightGutterLine: false,
+      wrap: true,
       minLines: 12,
       maxLines: 32,
       enableKeyboardAccessibility: true,
