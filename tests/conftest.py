@@ -1,3 +1,7 @@
+import os
+import shutil
+import tempfile
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,11 +9,22 @@ from tests.support import Runner
 from webmapreduce.engines.local import merge, sort, spill
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.storage import text
+from webmapreduce.web.site import open_site
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# No test sees the settings or the site of whoever runs it. The site opens now, because tests import its models.
+for name in [name for name in os.environ if name.startswith("WMR_")]:
+    del os.environ[name]
+DATA = os.environ["WMR_DATA"] = tempfile.mkdtemp(prefix="wmr-tests-")
+open_site()
+
+
+def pytest_unconfigure():
+    shutil.rmtree(DATA)
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,7 @@ ALLOWED = """
     close close_range dup dup2 dup3 pipe pipe2 eventfd2
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
-    readlink readlinkat getdents64 getcwd chdir fchdir umask
+    readlink readlinkat getdents64 getcwd chdir fchdir
     brk munmap mremap mprotect madvise mincore msync membarrier
     futex set_robust_list set_tid_address rseq arch_prctl sched_yield getcpu
     sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max sched_get_priority_min
@@ -34,10 +34,10 @@ ALLOWED = """
     uname sysinfo getrandom execve exit exit_group
 """
 ALLOWED_IN_A_BUILD = """
-    fork vfork wait4 waitid mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    fork vfork wait4 waitid rmdir unlink unlinkat rename renameat renameat2
 """
 # Runtimes give up when these fail, and none of them needs the effect.
-PRETENDED = "prctl sched_setaffinity sched_setparam sched_setscheduler fsync fdatasync"
+PRETENDED = "prctl umask sched_setaffinity sched_setparam sched_setscheduler fsync fdatasync"
 PRETENDED_IN_A_BUILD = "chmod fchmod fchmodat"  # the linker marks its output; the host sets the mode
 # Refused like all the rest, but with an error that reads better than "Function not implemented".
 NOT_PERMITTED = "socket chown fchown lchown fchownat truncate flock setsid setpgid"
@@ -73,6 +73,8 @@ def rules(profile: str) -> list[Rule]:
     if profile == "build":
         found += [(ALLOW, name) for name in ALLOWED_IN_A_BUILD.split()]
         found += [(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_NAMESPACES_OR_PARENT, 0))]
+        # The supervisor could neither measure nor remove a folder that its owner may not list.
+        found += [(ALLOW, name, Arg(mode, MASKED_EQ, 0o700, 0o700)) for name, mode in (("mkdir", 1), ("mkdirat", 2))]
         found += [(ERRNO(0), name) for name in PRETENDED_IN_A_BUILD.split()]
     else:
         found += [(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD | CLONE_NAMESPACES_OR_PARENT, CLONE_THREAD))]

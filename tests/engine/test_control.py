@@ -67,6 +67,13 @@ def test_a_slow_program_that_keeps_reading_is_not_stopped(run):
     assert run("x\n" * 15, mapper, reducer, limits={"stall_seconds": 1}).output == "k\t15\n"
 
 
+def test_a_program_that_sleeps_between_records_shows_progress_and_is_not_stopped(run):
+    seen = []
+    outcome = run("x\n" * 5, SLOW_MAPPER, limits={"stall_seconds": 1, "clock_factor": 2}, watch=seen.append)
+    assert outcome.output == "x\t1\n" * 5
+    assert any(0 < progress.map < 1 for progress in seen)
+
+
 @pytest.mark.parametrize(
     ("options", "says"),
     [
@@ -74,6 +81,7 @@ def test_a_slow_program_that_keeps_reading_is_not_stopped(run):
         ({"limits": {"source_bytes": 20}}, "mapper's source code is larger than the limit of 20 bytes"),
         ({"limits": {"intermediate_bytes": 1024}}, "mapper emitted more than this job's limit of 1 KiB"),
         ({"limits": {"output_bytes": 1024}}, "reducer emitted more than this job's limit of 1 KiB"),
+        ({"limits": {"input_files": 0}}, "more files than the limit of 0"),
         ({"maps": 1001}, "map tasks must be from 1 to 1,000"),
         ({"reduces": 0}, "reduce tasks must be from 1 to 256"),
     ],

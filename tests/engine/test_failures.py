@@ -112,3 +112,10 @@ def test_a_long_record_and_a_long_message_are_cut(run):
     error = run("x" * 100_000, "def mapper(key, value): raise ValueError(key)").error
     assert len(error) < 1500
     assert '..." (97.7 KiB)' in error
+
+
+def test_a_bad_pair_that_a_second_run_does_not_repeat_is_still_shown(run):
+    mapper = "import os\ndef mapper(key, value): Wmr.emit(1, 1); Wmr.emit(key, 'a\\nb' * FIRST_RUN)"
+    # Only the first run of a test is traced.
+    mapper = mapper.replace("FIRST_RUN", "(sys._getframe(1).f_code.co_name == 'traced')")
+    assert 'line break in it: part of it is "b"' in run("k", mapper, test=True).error

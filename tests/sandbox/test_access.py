@@ -53,6 +53,7 @@ PROBES = {
     "sibling's limits": "resource.prlimit(SIBLING, resource.RLIMIT_CORE, (0, 0))",
     "sibling's priority": "os.setpriority(os.PRIO_PROCESS, SIBLING, 19)",
     "leave the group": "os.setpgid(0, 0)",
+    "closed folder": "os.mkdir('closed', 0o300); os.rmdir('closed')",
     "memfd": "os.memfd_create('x')",
     "shared memory": "mmap.mmap(-1, 4096)",
     "System V": "libc = ctypes.CDLL(None); assert libc.shmctl(libc.shmget(0, 4096, 0o600), 0, None) == 0",

@@ -47,6 +47,8 @@ class JobSpec:
             if len(self.source(role).encode(errors="replace")) > self.limits.source_bytes:
                 limit = size_text(self.limits.source_bytes)
                 raise LimitError(f"The {role}'s source code is larger than the limit of {limit}.")
+        if len(self.inputs) > self.limits.input_files:
+            raise LimitError(f"The input has more files than the limit of {self.limits.input_files:,}.")
         for phase, count, most in (
             ("map", self.maps, self.limits.map_tasks),
             ("reduce", self.reduces, self.limits.reduce_tasks),

@@ -28,6 +28,7 @@ class Limits:
     intermediate_bytes: int = 20 * GIB
     output_bytes: int = 20 * GIB
     disk_reserve_bytes: int = GIB
+    input_files: int = 100_000
     map_tasks: int = 1000
     reduce_tasks: int = 256
 

@@ -33,6 +33,10 @@ class Volume:
     def __add__(self, other: "Volume") -> "Volume":
         return Volume(self.records + other.records, self.size + other.size)
 
+    def first(self, records: int) -> "Volume":
+        """An estimate for its first records."""
+        return Volume(records, self.size * records // self.records) if records < self.records else self
+
 
 @dataclass(frozen=True)
 class TaskReport:

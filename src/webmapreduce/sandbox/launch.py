@@ -5,6 +5,7 @@ import fcntl
 import os
 import resource
 import signal
+from pathlib import Path
 from typing import NoReturn
 
 from webmapreduce.sandbox import kernel
@@ -38,6 +39,8 @@ def launch(command: Command, abi: int, fds: list[int], faults: int, supervisor: 
             os.dup2(fd, target)
         os.chdir(command.folder)
         if abi:
+            with contextlib.suppress(OSError):  # if memory runs out, the kernel should end this and not the server
+                Path("/proc/self/oom_score_adj").write_bytes(b"1000")
             kernel.drop_privileges()
             kernel.restrict_files(abi, _grants(command))
         _set_resource_limits(command)

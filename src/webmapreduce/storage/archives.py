@@ -1,39 +1,87 @@
 """The files inside a zip or tar archive, and a zip archive made as it is sent."""
 
 import contextlib
+import errno
+import functools
 import io
+import math
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from typing import IO
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, Any
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import InputFile
-from webmapreduce.storage.text import CHUNK_BYTES, READ_ERRORS, open_file
+from webmapreduce.model.units import KIB
+from webmapreduce.storage.text import CHUNK_BYTES, COMPRESSED, READ_ERRORS, open_file
 
-Member = tuple[str, int, Callable[[], IO[bytes] | None]]  # its name, its stated size, and how to open it
+ZIP_ENTRY_BYTES, TAR_HEADER_BYTES = KIB, 8 * KIB
+# zipfile unpacks the other methods with no bound on memory.
+ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    size: int  # as the archive states it
+    open: Callable[[], Any] | None  # none for a folder, a link or a device
+
+
+class _Rationed:
+    """Both libraries hold an archive's list of names in memory, so they may read only so much for it."""
+
+    def __init__(self, file: IO[bytes], ration: float) -> None:
+        self.file, self.ration = file, ration
+
+    def read(self, size: int = -1) -> bytes:
+        self.ration -= max(0, size)
+        if self.ration < 0:
+            raise InputError("The archive's list of files is too long.")
+        return self.file.read(size)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.file, name)
 
 
 @contextlib.contextmanager
-def open_archive(path: Path, name: str) -> Iterator[Iterator[Member]]:
+def open_archive(path: Path, name: str, most_files: int) -> Iterator[Iterator[Member]]:
+    suffix = PurePath(name).suffix.lower().replace(".tgz", ".gz")
     try:
-        if name.lower().endswith(".zip"):
-            with zipfile.ZipFile(path) as archive:
-                yield _zip_members(archive, name)
-        else:
-            with tarfile.open(path) as tar:
-                yield ((each.name, each.size, lambda each=each: tar.extractfile(each)) for each in tar if each.isreg())
-    except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, UnicodeError, *READ_ERRORS[1:]) as error:
+        with path.open("rb") as file:
+            if suffix == ".zip":
+                yield _zip_members(_Rationed(file, (most_files + 100) * ZIP_ENTRY_BYTES), name)
+            else:
+                yield _tar_members(
+                    _Rationed(COMPRESSED[suffix](file) if suffix in COMPRESSED else file, TAR_HEADER_BYTES)
+                )
+    except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError, *READ_ERRORS) as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise
         raise InputError(f"{name} cannot be unpacked: it is damaged, or of a kind that is not supported.") from error
 
 
-def _zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[Member]:
+def _zip_members(file: Any, name: str) -> Iterator[Member]:
+    archive = zipfile.ZipFile(file)
+    file.ration = math.inf
     for member in archive.infolist():
         if member.flag_bits & 1:
             raise InputError(f"{name} is protected by a password. Upload it without one.")
-        if not member.filename.endswith(("/", "\\")):
-            yield member.filename, member.file_size, lambda member=member: archive.open(member)  # type: ignore[misc]
+        if member.compress_type not in ZIP_METHODS:
+            raise NotImplementedError
+        is_folder = member.filename.endswith(("/", "\\"))
+        yield Member(member.filename, member.file_size, None if is_folder else functools.partial(archive.open, member))
+
+
+def _tar_members(file: Any) -> Iterator[Member]:
+    archive = tarfile.TarFile(fileobj=file)
+    for member in archive:
+        file.ration = math.inf
+        yield Member(
+            member.name, member.size, functools.partial(archive.extractfile, member) if member.isreg() else None
+        )
+        file.ration = TAR_HEADER_BYTES
 
 
 class _Outbox(io.RawIOBase):

@@ -5,7 +5,14 @@ import shutil
 from pathlib import Path
 
 from webmapreduce.model.errors import HostError, LimitError
-from webmapreduce.model.units import MIB, size_text
+from webmapreduce.model.units import KIB, MIB, size_text
+
+ENTRY_BYTES = 4 * KIB
+
+
+def footprint(size: int, entries: int) -> int:
+    """What files and folders take on a disk, where even an empty one is not free."""
+    return size + max(0, entries - 1) * ENTRY_BYTES
 
 
 class Disk:

@@ -11,7 +11,7 @@ from webmapreduce.model.errors import InputError, LimitError
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.units import size_text
 from webmapreduce.storage.archives import open_archive
-from webmapreduce.storage.disk import Disk
+from webmapreduce.storage.disk import ENTRY_BYTES, Disk, footprint
 from webmapreduce.storage.listing import is_hidden
 from webmapreduce.storage.text import ARCHIVES, COMPRESSED, read_stream, write_text
 
@@ -31,6 +31,7 @@ class Imported:
     path: Path  # a file or a folder
     name: str  # a suggestion
     size: int
+    footprint: int
     lines: int
     files: int
     digest: str  # the same for the same content
@@ -72,6 +73,7 @@ class _Importer:
     limits: Limits
     disk: Disk
     digests: dict[PurePosixPath, bytes] = field(default_factory=dict)
+    entries: set[PurePosixPath] = field(default_factory=set)  # files and folders
     size: int = 0
     lines: int = 0
     seen: int = 0
@@ -80,15 +82,16 @@ class _Importer:
         if not alone and _skipped(upload.name):
             return
         stated = 0
-        with open_archive(upload.path, upload.name) as members:
-            for name, size, open_member in members:
-                stated += size
+        with open_archive(upload.path, upload.name, self.limits.upload_files) as members:
+            for member in members:
+                stated += member.size
                 self._check(stated)
-                if _skipped(f"{stem or 'archive'}/{name}"):
+                name = f"{stem or 'archive'}/{member.name}"
+                if not member.open or _skipped(name):
                     self._count_file()
-                elif stream := open_member():
-                    with stream:
-                        self.add(f"{stem or 'archive'}/{name}", stream)
+                    continue
+                with member.open() as stream:
+                    self.add(name, stream)
 
     def add(self, name: str, stream: IO[bytes]) -> None:
         self._count_file()
@@ -99,6 +102,9 @@ class _Importer:
         path = self.folder / stored
         if path.exists() or any(parent in self.digests for parent in stored.parents):
             raise InputError(f"Two of the files would be stored as {stored}. Rename one.")
+        new_entries = {stored, *stored.parents[:-1]} - self.entries
+        self.disk.claim(len(new_entries) * ENTRY_BYTES)
+        self.entries |= new_entries
         path.parent.mkdir(parents=True, exist_ok=True)
         digest = hashlib.sha256()
 
@@ -109,7 +115,7 @@ class _Importer:
                 digest.update(block)
                 yield block
 
-        blocks = read_stream(stream, str(given), given.suffix, self.encoding, self.limits.line_bytes)
+        blocks = read_stream(stream, str(given), given.name, self.encoding, self.limits.line_bytes)
         write_text(tallied(blocks), path, self.disk.claim)
         self.digests[stored] = digest.digest()
 
@@ -121,7 +127,8 @@ class _Importer:
         for name in names:
             digest.update(str(name.relative_to(top)).encode() + b"\0" + self.digests[name])
         suggestion = top.name or f"{names[0].stem}-and-{len(names) - 1}-more"
-        return Imported(self.folder / top, suggestion, self.size, self.lines, len(names), digest.hexdigest())
+        taken = footprint(self.size, len(self.entries))
+        return Imported(self.folder / top, suggestion, self.size, taken, self.lines, len(names), digest.hexdigest())
 
     def _check(self, size: int) -> None:
         if size > self.limits.upload_bytes:

@@ -61,14 +61,13 @@ def open_file(file: InputFile) -> Iterator[IO[bytes]]:
 
 def read_file(file: InputFile, line_bytes: int) -> Generator[bytes]:
     with open_file(file) as stream:
-        compression = PurePath(file.location).suffix
-        yield from read_stream(stream, file.name, compression, file.encoding, line_bytes)
+        yield from read_stream(stream, file.name, file.location, file.encoding, line_bytes)
 
 
-def read_stream(stream: IO[bytes], name: str, suffix: str, encoding: str, line_bytes: int) -> Iterator[bytes]:
-    """`suffix` names the compression, if any."""
-    _refuse_other_formats(name)
-    if unpack := COMPRESSED.get(suffix.lower()):
+def read_stream(stream: IO[bytes], name: str, real_name: str, encoding: str, line_bytes: int) -> Iterator[bytes]:
+    """`name` is for messages, and may be anything that a user chose. The ending of `real_name` tells the format."""
+    _refuse_other_formats(name, real_name)
+    if unpack := COMPRESSED.get(PurePath(real_name).suffix.lower()):
         stream = unpack(stream)
     decoder = webencodings.IncrementalDecoder(encoding, "strict")
     return _lines(_chunks(stream, name), decoder, name, line_bytes, lambda: 0)
@@ -76,7 +75,7 @@ def read_stream(stream: IO[bytes], name: str, suffix: str, encoding: str, line_b
 
 def read_range(file: InputFile, start: int, end: int, line_bytes: int) -> Iterator[bytes]:
     """Part of a file that can be split. Both offsets are starts of lines."""
-    _refuse_other_formats(file.name)
+    _refuse_other_formats(file.name, file.location)
     with open_file(file) as stream:
         if start == 0 and stream.read(3) == codecs.BOM_UTF8:
             start = 3
@@ -149,8 +148,8 @@ def _reading(name: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read: {cause}.") from error
 
 
-def _refuse_other_formats(name: str) -> None:
-    if name.lower().endswith(ARCHIVES):
+def _refuse_other_formats(name: str, real_name: str) -> None:
+    if real_name.lower().endswith(ARCHIVES):
         raise InputError(f"{name} is an archive. Unpack it, and use its folder.")
-    if name.lower().endswith(DOCUMENTS):
+    if real_name.lower().endswith(DOCUMENTS):
         raise InputError(f"{name} is not plain text. Save it as text or as CSV, and use that file.")

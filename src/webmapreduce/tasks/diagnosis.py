@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from webmapreduce.model.errors import Failure, LimitError, ProgramError, SourceLine, WmrError
 from webmapreduce.model.units import printable, size_text, time_text
 from webmapreduce.sandbox.command import Verdict
-from webmapreduce.tasks import pairs
 from webmapreduce.tasks.protocol import OUT_OF_MEMORY, OUT_OF_TIME
 from webmapreduce.tasks.session import Ending
 from webmapreduce.tasks.task import Task, first_hint
@@ -24,7 +23,7 @@ def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much
     hint = ""
     if ending.broken_rule:
         found = located or ending
-        what = f"emitted a pair with {found.broken_rule}" + (f": {pairs.shown(found.pair)}" if found.pair else ".")
+        what = f"emitted a pair with {found.broken_rule}" + (f": {found.pair}" if found.pair else ".")
         numbers = [found.pair_line]
     elif verdict:
         error = LimitError

@@ -4,6 +4,8 @@ A harness sends `key CR value LF`. Neither byte may occur in a pair, so their pa
 whether any pair holds a line break, and the CR shows whether a tab is in a key or in a value.
 """
 
+import re
+
 from webmapreduce.model.job import Role
 from webmapreduce.model.units import quoted, size_text
 
@@ -34,6 +36,17 @@ def too_long(line_bytes: int) -> str:
 def shown(pair: bytes) -> str:
     key, _, value = pair.removesuffix(b"\n").partition(b"\r")
     return f"key {quoted(key)}, value {quoted(value)}"
+
+
+def suspect(pairs: bytes, role: Role) -> str:
+    """The first odd place in a block, for when a second run does not show the pair itself."""
+    key = "[^\r\n\t\udc80-\udcff]" if role is Role.MAPPER else "[^\r\n\udc80-\udcff]"
+    text = pairs.decode(errors="surrogateescape")
+    sound = re.match(f"(?:{key}*+\r[^\r\n\udc80-\udcff]*+\n)*+", text)
+    if not sound or sound.end() == len(text):
+        return ""
+    line = text[sound.end() :].partition("\n")[0].encode(errors="surrogateescape")
+    return f"part of it is {quoted(to_lines(line))}"
 
 
 def to_lines(pairs: bytes) -> bytes:

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import itertools
+import math
 import os
 import selectors
 import sys
@@ -41,13 +42,14 @@ class Ending:
     call: int = 0  # the last call of that block that the harness reported
     error: bytes | None = None  # the harness's report of an exception
     broken_rule: str = ""
-    pair: bytes = b""  # the pair that broke it, if known
+    pair: str = ""  # the pair that broke it, in words
     pair_line: int = 0
     garbled: bool = False
+    given_up: bool = False
 
     @property
     def over(self) -> bool:
-        return self.finished or self.garbled or self.error is not None or bool(self.broken_rule)
+        return self.finished or self.garbled or self.given_up or self.error is not None or bool(self.broken_rule)
 
 
 class Session:
@@ -62,8 +64,8 @@ class Session:
         self.reader = FrameReader(task.limits.line_bytes)
         self.advanced = False
 
-    def run(self, sandbox: Sandbox, cpu_seconds: float, *, renewed: bool) -> Ending:
-        """If `renewed`, the time limit counts from the last sign of progress and not from the start."""
+    def run(self, sandbox: Sandbox, cpu_seconds: float, *, renewed: bool, deadline: float = math.inf) -> Ending:
+        """If `renewed`, the time limit counts from the last sign of progress. At `deadline` the run is given up."""
         with contextlib.ExitStack() as stack:
             (log, their_log), (their_feed, feed), (frames, their_frames) = (_pipe(stack) for _ in range(3))
             spool = stack.enter_context(tempfile.TemporaryFile(dir=self.task.scratch))
@@ -71,7 +73,7 @@ class Session:
             with sandbox.start(self._command(cpu_seconds), [file.fileno() for file in theirs]) as process:
                 for file in theirs:
                     file.close()
-                self._pump(process, feed.fileno(), frames.fileno(), log.fileno(), renewed)
+                self._pump(process, feed.fileno(), frames.fileno(), log.fileno(), renewed, deadline)
             self.ending.exit = process.wait()
             self.tally.cpu_seconds += self.ending.exit.cpu_seconds
             while self._read_log(log.fileno()):
@@ -86,7 +88,7 @@ class Session:
         yield_after = TEST_YIELDS_AFTER_SECONDS if self.task.test else None
         return Command(program.argv, program.env, program.folder, program.readable, caps, yield_after=yield_after)
 
-    def _pump(self, process: Process, feed: int, frames: int, log: int, renewed: bool) -> None:
+    def _pump(self, process: Process, feed: int, frames: int, log: int, renewed: bool, deadline: float) -> None:
         steps = {feed: self._write, frames: self._read_frames, log: self._read_log}
         renew_at = 0.0
         with selectors.DefaultSelector() as selector:
@@ -95,6 +97,7 @@ class Session:
                 os.set_blocking(fd, False)
                 selector.register(fd, selectors.EVENT_WRITE if fd == feed else selectors.EVENT_READ)
             while not self.ending.over:
+                self.ending.given_up = time.monotonic() > deadline
                 if self.task.stop.is_set():
                     raise Killed
                 for key, _ in selector.select(STOP_CHECK_SECONDS):
@@ -164,13 +167,14 @@ class Session:
             case _:
                 self.ending.call, self.advanced = frame.number, True
                 self._take_marks(frame.data)
+                self.tally.under_way = self.unfinished[0].volume.first(frame.number)
                 if frame.kind == b"done":
                     self._finish_block(frame.number)
 
     def _take_pairs(self, data: bytes, count: int, line: int = 0) -> None:
         if rule := pairs.broken_rule(data, count, self.task.program.role, self.task.limits.line_bytes):
             self.ending.broken_rule, self.ending.pair_line = rule, line
-            self.ending.pair = data if count == 1 else b""
+            self.ending.pair = pairs.shown(data) if count == 1 else pairs.suspect(data, self.task.program.role)
             return
         self.sink(data, count)
         self.tally.output += Volume(count, len(data))
@@ -187,7 +191,7 @@ class Session:
 
     def _finish_block(self, calls: int) -> None:
         block = self.unfinished.popleft()
-        self.tally.input += block.volume
+        self.tally.input, self.tally.under_way = self.tally.input + block.volume, Volume()
         self.tally.calls += min(calls, block.volume.records)
         if self.tally.trace and block.kind is Kind.BEGIN:
             self.tally.trace.marks.append(self.tally.output.records)

@@ -72,6 +72,7 @@ class Tally:
     log: Log
     trace: Trace | None = None
     input: Volume = field(default_factory=Volume)
+    under_way: Volume = field(default_factory=Volume)  # about what is done of the block in hand
     output: Volume = field(default_factory=Volume)
     calls: int = 0
     cpu_seconds: float = 0

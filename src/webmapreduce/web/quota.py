@@ -1,5 +1,7 @@
 """How much each user stores: datasets, outputs, and the code, logs and traces of jobs and configurations."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Sum
@@ -30,18 +32,22 @@ class Item:
     url: str
 
 
-def quota_of(user: User) -> int:
-    return site.settings().limits.storage_bytes if user.storage_mib is None else user.storage_mib * MIB
-
-
 def storage_of(user: User) -> Storage:
-    totals = (rows.aggregate(total=Sum("size", default=0)) for rows in (user.datasets, user.jobs, user.configurations))
-    return Storage(sum(each["total"] for each in totals), quota_of(user))
+    return storage_of_each([user])[user]
+
+
+def storage_of_each(users: Sequence[User]) -> dict[User, Storage]:
+    used: Counter[int] = Counter()
+    for relation in ("datasets", "jobs", "configurations"):
+        totals = User.objects.filter(id__in=[user.id for user in users]).values_list("id")
+        used.update(dict(totals.annotate(total=Sum(f"{relation}__footprint", default=0))))
+    default = site.settings().limits.storage_bytes
+    return {x: Storage(used[x.id], default if x.storage_mib is None else x.storage_mib * MIB) for x in users}
 
 
 def largest(user: User, count: int) -> list[Item]:
-    datasets = user.datasets.order_by("-size").values_list("size", "path", "id")[:count]
-    jobs = user.jobs.order_by("-size").values_list("size", "name", "id")[:count]
+    datasets = user.datasets.order_by("-footprint").values_list("footprint", "path", "id")[:count]
+    jobs = user.jobs.order_by("-footprint").values_list("footprint", "name", "id")[:count]
     items = [Item(size, path, reverse("dataset", args=[number])) for size, path, number in datasets]
     items += [Item(size, f"job {number}, {name}", reverse("job", args=[number])) for size, name, number in jobs]
     return sorted(items, key=lambda item: -item.size)[:count]

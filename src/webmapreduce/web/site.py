@@ -3,12 +3,13 @@
 import fcntl
 import functools
 import os
+import resource
 import secrets
 import threading
 import time
 import zoneinfo
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import django
@@ -43,6 +44,9 @@ def open_site() -> None:
             f'The setting time_zone must be a name like America/Chicago, not "{chosen.time_zone}".'
         ) from error
     os.umask(0o077)
+    with suppress(ValueError):  # each connection and each running test holds descriptors
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     try:
         for name in FOLDERS:
             (chosen.data / name).mkdir(parents=True, exist_ok=True)

@@ -5,14 +5,14 @@ from django.urls import include, path
 from webmapreduce.web import errors
 from webmapreduce.web.api import api_urls
 from webmapreduce.web.jobs.models import Job
-from webmapreduce.web.jobs.worker import worker_is_alive
+from webmapreduce.web.jobs.worker import worker_problem
 
 
 @login_not_required
 def health(request: HttpRequest) -> JsonResponse:
     Job.objects.exists()  # raises if the database is out of reach
-    alive = worker_is_alive()
-    return JsonResponse({"status": "ok" if alive else "no worker is running"}, status=200 if alive else 503)
+    problem = worker_problem()
+    return JsonResponse({"status": problem or "ok"}, status=503 if problem else 200)
 
 
 urlpatterns = [

@@ -92,7 +92,7 @@ class LocalJob:
     def split(self) -> list[Split]:
         job, limits = self.job, self.job.limits
         if job.test:
-            heads, notes = self.crew.do(lambda: take_sample(job.inputs, limits))
+            heads, notes = self.crew.do(lambda: take_sample(job.inputs, limits, self.crew.check))
             self.ledger.notes += notes
 
         def ready(number: int) -> InputFile:
@@ -103,7 +103,7 @@ class LocalJob:
             copy = self.folder / f"input-{number}"
             return InputFile(file.name, str(copy), write_text(blocks, copy, self.claim))
 
-        files = self.crew.map(ready, range(len(job.inputs)))
+        files = self.crew.map(ready, [number for number in range(len(job.inputs)) if not job.test or heads[number]])
         self.ledger.input_bytes = size = sum(file.size for file in files)
         count = 1 if job.test else job.maps or default_map_count(size, limits)
         return self.crew.do(lambda: make_splits(files, count))

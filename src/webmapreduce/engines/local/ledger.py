@@ -71,10 +71,10 @@ class Ledger:
     def progress(self) -> Progress:
         with self._lock:
             maps, reduces = (list(tallies.values()) for tallies in self._tallies.values())
-        mapped = sum(tally.input.size for tally in maps) / max(1, self.input_bytes)
-        reduced = sum(tally.input.records for tally in reduces) / max(1, sum(t.output.records for t in maps))
+        mapped = sum((tally.input + tally.under_way).size for tally in maps) / max(1, self.input_bytes)
+        reduced = sum((t.input + t.under_way).records for t in reduces) / max(1, sum(t.output.records for t in maps))
         mapping = self.phase in (Phase.PREPARE, Phase.MAP)
-        return Progress(self.phase, min(1, mapped) if mapping else 1, self.shuffled, reduced)
+        return Progress(self.phase, min(1, mapped) if mapping else 1, self.shuffled, min(1, reduced))
 
     def result(self, failure: Failure | None) -> JobResult:
         tasks = tuple(sorted(self._reports, key=lambda task: (task.phase, task.number)))

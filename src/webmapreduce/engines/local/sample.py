@@ -1,7 +1,7 @@
 """The part of its input that a test job reads."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from webmapreduce.model.job import InputFile
 from webmapreduce.model.limits import Limits
@@ -9,23 +9,27 @@ from webmapreduce.model.units import plural, size_text
 from webmapreduce.storage.text import read_file
 
 
-def take_sample(files: Sequence[InputFile], limits: Limits) -> tuple[list[bytes], list[str]]:
+def take_sample(files: Sequence[InputFile], limits: Limits, check: Callable[[], None]) -> tuple[list[bytes], list[str]]:
     """Whole lines from the start of each file, and a note on what was left out.
 
-    The files share the limit evenly, so that a join sees some of each.
+    The files share the limit evenly, so that a join sees some of each. `check` is called for each file.
     """
     heads = [b""] * len(files)
     unfinished = list(range(len(files)))
     room = limits.test_input_bytes
     while unfinished and room >= 0:
         share = room // len(unfinished)
-        for number in list(unfinished):
-            if room >= 0:
-                room += len(heads[number])
-                heads[number], whole = _head(files[number], len(heads[number]) + share, limits.line_bytes)
-                room -= len(heads[number])
-                if whole:
-                    unfinished.remove(number)
+        finished = set()
+        for number in unfinished:
+            check()
+            room += len(heads[number])
+            heads[number], whole = _head(files[number], len(heads[number]) + share, limits.line_bytes)
+            room -= len(heads[number])
+            if whole:
+                finished.add(number)
+            if room < 0:
+                break
+        unfinished = [number for number in unfinished if number not in finished]
     if not unfinished:
         return heads, []
     read = plural(sum(head.count(b"\n") for head in heads), "line")

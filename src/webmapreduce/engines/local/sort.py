@@ -27,6 +27,8 @@ COUNTED = f"SELECT record, count(*) FROM {RECORDS} GROUP BY record ORDER BY reco
 PLAIN = f"SELECT record FROM {RECORDS} ORDER BY record"
 TO_RUN = "COPY ({query}) TO $run (FORMAT csv, HEADER false, DELIMITER '\t', QUOTE '', ESCAPE '')"
 
+_duckdb_turn = threading.Lock()  # a web process runs many tests at once, but has memory for one sort
+
 
 @dataclass(frozen=True)
 class Run:
@@ -64,7 +66,13 @@ def sort_batch(batch: Sequence[Spill], path: Path, threads: int, stop: threading
     if few or batch[0].long_lines:
         _sort_in_python(batch, path, counted)
     else:
-        _sort_in_duckdb(batch, path, counted, threads, stop)
+        while not _duckdb_turn.acquire(timeout=0.05):
+            if stop.is_set():
+                raise Killed
+        try:
+            _sort_in_duckdb(batch, path, counted, threads, stop)
+        finally:
+            _duckdb_turn.release()
     for spill in batch:
         spill.path.unlink()
     return Run(path, max(spill.widest for spill in batch))

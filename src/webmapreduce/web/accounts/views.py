@@ -2,7 +2,7 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -29,8 +29,11 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         raise Http404
     form = forms.SignUpForm(request.POST or None, initial={"key": request.GET.get("key")})
     if form.is_valid():
-        login(request, form.save())
-        return redirect("workbench")
+        try:
+            login(request, form.save())
+            return redirect("workbench")
+        except IntegrityError:  # another request took the name while the password was being hashed
+            form.add_error("username", "That name has just been taken. If it was by you, log in.")
     return render(request, "accounts/form.html", {"form": form, "title": "Sign up", "action": "Sign up"})
 
 

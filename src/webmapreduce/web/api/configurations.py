@@ -4,8 +4,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
-from ninja.pagination import paginate
 
+from webmapreduce.web.api.paging import paged
 from webmapreduce.web.api.settings import SettingsIn, SettingsOut
 from webmapreduce.web.jobs import actions
 from webmapreduce.web.jobs.models import Configuration
@@ -28,7 +28,7 @@ def save_a_configuration(request: Request, given: SettingsIn) -> Any:
 
 
 @router.get("", response=list[ConfigurationOut])
-@paginate
+@paged
 def list_your_configurations(request: Request) -> QuerySet[Configuration]:
     """The current version of each."""
     return request.user.configurations.filter(current=True).order_by("-id")
@@ -40,7 +40,7 @@ def get_a_configuration(request: Request, configuration_id: int) -> Configuratio
 
 
 @router.get("/{int:configuration_id}/versions", response=list[ConfigurationOut])
-@paginate
+@paged
 def list_its_versions(request: Request, configuration_id: int) -> QuerySet[Configuration]:
     """Newest first."""
     return get_a_configuration(request, configuration_id).versions()

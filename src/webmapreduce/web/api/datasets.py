@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
-from ninja.pagination import paginate
 
+from webmapreduce.web.api.paging import paged
 from webmapreduce.web.datasets import store, tree
 from webmapreduce.web.datasets.download import dataset_response
 from webmapreduce.web.datasets.models import Dataset
@@ -48,7 +48,7 @@ def upload_a_dataset(request: Request) -> Any:
 
 
 @router.get("", response=list[DatasetOut])
-@paginate
+@paged
 def list_datasets(request: Request) -> QuerySet[Dataset]:
     """Yours and the public ones, without jobs' outputs."""
     return tree.readable(request.user).exclude(kind=Dataset.Kind.OUTPUT).order_by("path")

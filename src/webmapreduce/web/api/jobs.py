@@ -5,18 +5,17 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Status
-from ninja.pagination import paginate
 
 from webmapreduce.model.report import Counters, Progress
+from webmapreduce.web.api.paging import paged
 from webmapreduce.web.api.settings import SettingsIn, SettingsOut
 from webmapreduce.web.datasets.download import output_response
 from webmapreduce.web.errors import error_response
-from webmapreduce.web.jobs import actions, queue, records, tester
+from webmapreduce.web.jobs import actions, records, tester
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.pages import Request
 
 LONGEST_WAIT = 600
-KILL_WAIT_SECONDS = 1
 Wait = Annotated[
     float, Query(ge=0, description=f"Hold the answer until the job ends, for up to {LONGEST_WAIT} seconds.")
 ]
@@ -62,7 +61,7 @@ def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
 
 
 @router.get("", response=list[JobOut])
-@paginate
+@paged
 def list_your_jobs(request: Request) -> QuerySet[Job]:
     """Newest first."""
     return request.user.jobs.select_related("output").defer("mapper", "reducer").order_by("-id")
@@ -95,8 +94,7 @@ def get_what_it_printed(request: Request, job_id: int) -> dict[str, str]:
 @router.post("/{int:job_id}/kill", response=JobOut)
 def kill_a_job(request: Request, job_id: int) -> Job:
     job = _job(request, job_id)
-    queue.kill(job)
-    tester.wait(job, KILL_WAIT_SECONDS)
+    actions.kill(job)
     return job
 
 

@@ -20,6 +20,7 @@ class Dataset(models.Model):
     location = models.TextField()  # within the data folder, unless mounted
     encoding = models.CharField(max_length=32, default="utf-8")
     size = models.PositiveBigIntegerField()
+    footprint = models.PositiveBigIntegerField(default=0)  # what it adds to its owner's storage
     lines = models.PositiveBigIntegerField()
     files = models.PositiveIntegerField()
     digest = models.CharField(max_length=64, db_index=True)

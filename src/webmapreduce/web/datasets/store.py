@@ -42,13 +42,14 @@ def add(owner: User | None, uploads: Sequence[Upload], encoding: str = "utf-8", 
             if same := Dataset.objects.filter(owner=owner, digest=imported.digest).first():
                 return same, False
             if owner:
-                check_storage(owner, imported.size)
+                check_storage(owner, imported.footprint)
             dataset = Dataset.objects.create(
                 owner=owner,
                 kind=Dataset.Kind.STORED,
                 path=_free_path(tree.data_folder(owner), name or imported.name.strip()[-NAME_CHARACTERS:] or "data"),
                 location=f"datasets/{os.urandom(12).hex()}",
                 size=imported.size,
+                footprint=imported.footprint,
                 lines=imported.lines,
                 files=imported.files,
                 digest=imported.digest,

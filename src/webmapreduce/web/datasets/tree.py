@@ -1,6 +1,8 @@
 """From a path that a user typed to the files behind it. No other way leads from a request to a file."""
 
 import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.db.models import Q, QuerySet
@@ -14,6 +16,15 @@ from webmapreduce.web.datasets.models import Dataset
 
 SHARED = "/shared"
 COMPLETIONS = 20
+
+
+@dataclass(frozen=True)
+class Place:
+    """A dataset, or a file or folder within one."""
+
+    dataset: Dataset
+    path: str
+    location: Path
 
 
 def data_folder(owner: User | None) -> str:
@@ -36,11 +47,11 @@ def tidy(path: str) -> str:
     return "/" + "/".join(filter(None, path.strip().split("/")))
 
 
-def find(user: User, path: str) -> list[tuple[Dataset, Path]]:
-    """The datasets that a tidy path covers, each with the file or folder that it means there."""
+def find(user: User, path: str) -> list[Place]:
+    """What a tidy path covers: one place, or each dataset of a top folder."""
     if path in (SHARED, data_folder(user), output_folder(user)):
         inside = readable(user).filter(path__startswith=f"{path}/").order_by("path")
-        return [(dataset, dataset.root) for dataset in inside]
+        return [Place(dataset, dataset.path, dataset.root) for dataset in inside]
     steps = path.split("/")
     depth = 3 if path.startswith(f"{SHARED}/") else 5
     with contextlib.suppress(OSError, ValueError, RuntimeError):
@@ -48,17 +59,17 @@ def find(user: User, path: str) -> list[tuple[Dataset, Path]]:
         if dataset and not any(map(is_hidden, steps[depth:])):  # which includes `..`
             location = dataset.root.resolve().joinpath(*steps[depth:])
             if location.resolve(strict=True) == location and (location.is_file() or location.is_dir()):
-                return [(dataset, location)]
+                return [Place(dataset, path, location)]
     raise InputError(f"There is no file or folder at {printable(path[:300])}. The Datasets page lists your paths.")
 
 
+def files_in(places: Iterable[Place]) -> Iterator[InputFile]:
+    for place in places:
+        yield from list_files(place.location, place.path, place.dataset.encoding, follow_links=False)
+
+
 def files_at(user: User, path: str) -> list[InputFile]:
-    return [
-        file
-        for dataset, location in find(user, path)
-        # Of a path and the dataset that it covers, the longer names the location.
-        for file in list_files(location, max(path, dataset.path, key=len), dataset.encoding, follow_links=False)
-    ]
+    return list(files_in(find(user, path)))
 
 
 def completions(user: User, typed: str) -> list[str]:

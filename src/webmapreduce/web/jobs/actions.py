@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from webmapreduce.model.errors import InputError, LimitError
+from webmapreduce.model.errors import InputError, LimitError, QuotaError
 from webmapreduce.model.job import JobSpec
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota, site
@@ -21,6 +22,8 @@ from webmapreduce.web.jobs.models import Configuration, Job
 from webmapreduce.web.rates import check_rate
 
 MOST_INPUTS, MOST_VERSIONS = 100, 50
+MOST_SLOW_TESTS, SLOW_TEST = 4, timedelta(seconds=5)
+KILL_WAIT_SECONDS = 1
 
 Row = TypeVar("Row", Job, Configuration)
 
@@ -66,10 +69,17 @@ def restore(version: Configuration) -> Configuration:
     """A copy of an earlier version becomes the current one, even if its input has been deleted since."""
 
     def insert(copy: Configuration) -> None:
+        quota.check_storage(copy.owner, copy.footprint)
         copy.save()
         copy.datasets.set(version.datasets.all())
 
-    return _make_current(Configuration(owner=version.owner, size=version.size, **version.settings()), insert)
+    return _make_current(Configuration(owner=version.owner, footprint=version.footprint, **version.settings()), insert)
+
+
+def kill(job: Job) -> None:
+    """Waits a moment, so that the answer can usually say that the job has ended."""
+    queue.kill(job)
+    tester.wait(job, KILL_WAIT_SECONDS)
 
 
 @transaction.atomic
@@ -100,8 +110,8 @@ def _store_inputs(row: Row, inputs: Sequence[Input]) -> None:
 
 def _insert(row: Row) -> None:
     """In a transaction, so that no dataset goes between finding it and recording its use."""
-    row.size = len(row.mapper.encode()) + len(row.reducer.encode())
-    quota.check_storage(row.owner, row.size)
+    row.footprint = len(row.mapper.encode()) + len(row.reducer.encode())
+    quota.check_storage(row.owner, row.footprint)
     datasets = datasets_behind(row.owner, row.input_paths)
     row.save()
     row.datasets.add(*datasets)
@@ -123,6 +133,10 @@ def _check_rate(user: User, test: bool) -> None:
     limits = site.settings().limits
     times = user.submissions.filter(test=test).order_by("-id").values_list("time", flat=True)
     if test:
+        slow = user.jobs.filter(test=True, state__in=Job.ACTIVE, created__lt=timezone.now() - SLOW_TEST).count()
+        if slow >= MOST_SLOW_TESTS:
+            message = f"{slow} of your tests are still running. Try again when they end, or kill them in Job History."
+            raise QuotaError(message, limits.test_seconds)
         most = limits.tests_per_minute
         check_rate(times, most, timedelta(minutes=1), f"The limit is {plural(most, 'test job')} a minute.")
     else:

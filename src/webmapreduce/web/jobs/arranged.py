@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -24,7 +25,7 @@ if TYPE_CHECKING:  # this module also runs alone, before Django has started
     from webmapreduce.web.datasets.models import Dataset
 
 SMALL_BYTES = 2 * MIB  # arranged within the request
-KEPT_FOR_A_USER = 3
+KEPT_SMALL_COPIES, SMALL_COPY_BYTES = 3, 64 * MIB  # of a user's earlier copies
 WAIT_SECONDS = 1
 NICENESS = 10
 FAILED = "failed"
@@ -78,8 +79,9 @@ def _make_in_background(output: "Dataset", how: Arrangement, folder: Path) -> No
 def _make(output: Path, how: Arrangement, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(FileNotFoundError):  # another request is doing the same
-        for old in sorted(folder.parent.iterdir(), key=lambda each: -each.stat().st_mtime)[KEPT_FOR_A_USER - 1 :]:
-            shutil.rmtree(old, ignore_errors=True)
+        for place, old in enumerate(sorted(folder.parent.iterdir(), key=lambda each: -each.stat().st_mtime)):
+            if place >= KEPT_SMALL_COPIES or sum(part.stat().st_size for part in parts_in(old)) > SMALL_COPY_BYTES:
+                shutil.rmtree(old, ignore_errors=True)
     with site.scratch() as scratch:
         made = scratch / "view"
         made.mkdir()
@@ -98,4 +100,5 @@ if __name__ == "__main__":
     site.end_with_parent(parent)
     os.nice(NICENESS)
     site.start_django()
+    signal.alarm(site.settings().limits.job_seconds)
     _make(Path(output_folder), Arrangement(**arrangement), Path(target))

@@ -1,34 +1,30 @@
-"""Run one claimed attempt at a job, and publish what came of it. Tests and standard jobs both come this way."""
+"""Run one claimed attempt at a job to its end. Tests and standard jobs both come this way."""
 
 import contextlib
 import dataclasses
+import itertools
 import logging
-import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from django.db import DatabaseError, connection, transaction
-from django.utils.text import slugify
 
 from webmapreduce.engines import Engine, Watch
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots, slot_count
 from webmapreduce.model.errors import Failure, InputError, Killed, WmrError
 from webmapreduce.model.job import JobSpec, SortOrder
-from webmapreduce.model.report import JobResult, Progress
-from webmapreduce.storage.disk import sync
-from webmapreduce.storage.paging import write_index
+from webmapreduce.model.report import Progress
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.access import may_enter
 from webmapreduce.web.datasets import tree
-from webmapreduce.web.datasets.models import Dataset
-from webmapreduce.web.jobs import queue, records
+from webmapreduce.web.jobs import queue
 from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.publish import OUTPUT, does_not_fit, publish
 
 HEARTBEAT_SECONDS = 0.25
-OUTPUT = "output"
 OUR_FAULT = Failure("The server failed while running this job. It is not your program's fault: tell its administrator.")
 
 logger = logging.getLogger(__name__)
@@ -44,7 +40,10 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
             folder.mkdir()
             spec = _spec(job)
             result = _engine(job, scratch).run(spec, folder / OUTPUT, watch)
-            _publish(job, _explain_quota(job, spec, result), folder)
+            quota_is_the_limit = spec.limits.output_bytes < site.settings().limits.output_bytes
+            if result.failure and result.failure.limit == "output_bytes" and quota_is_the_limit:
+                result = dataclasses.replace(result, failure=does_not_fit(job))
+            publish(job, result, folder)
     except WmrError as error:
         queue.finish(job, error.failure)
     except Exception:
@@ -63,43 +62,12 @@ def _spec(job: Job) -> JobSpec:
         raise InputError("This account may not run jobs.")
     with transaction.atomic():  # a dataset may be being renamed
         job.refresh_from_db(fields=["input_paths"])
-        files = tuple(file for path in job.input_paths for file in tree.files_at(job.owner, path))
+        places = [place for path in job.input_paths for place in tree.find(job.owner, path)]
     limits = site.settings().limits
+    files = tuple(itertools.islice(tree.files_in(places), limits.input_files + 1))  # one too many is refused
     limits = dataclasses.replace(limits, output_bytes=min(limits.output_bytes, quota.storage_of(job.owner).room))
     order = SortOrder(job.sort)
     return JobSpec(job.language, job.mapper, job.reducer, files, order, job.maps, job.reduces, job.test, limits)
-
-
-def _explain_quota(job: Job, spec: JobSpec, result: JobResult) -> JobResult:
-    cut_short = result.failure and result.failure.limit == "output_bytes"
-    if cut_short and spec.limits.output_bytes < site.settings().limits.output_bytes:
-        return dataclasses.replace(result, failure=Failure(f"The output does not fit. {quota.make_room(job.owner)}"))
-    return result
-
-
-def _publish(job: Job, result: JobResult, folder: Path) -> None:
-    size = job.size + records.save(result, folder)
-    counters = result.counters
-    if not result.failure:
-        write_index(folder / OUTPUT)
-    if not job.test:
-        sync(folder)
-    with transaction.atomic():
-        if not queue.finish(job, result.failure, counters=dataclasses.asdict(counters), notes=result.notes, size=size):
-            return
-        if not result.failure:
-            output = Dataset.objects.create(
-                owner=job.owner,
-                kind=Dataset.Kind.OUTPUT,
-                path=f"{tree.output_folder(job.owner)}/{slugify(job.name)[:60].strip('-_') or 'job'}-{job.id}",
-                location=str((job.folder / OUTPUT).relative_to(site.settings().data)),
-                size=counters.reduce_output_bytes,
-                lines=counters.reduce_output_records,
-                files=1 if job.test else job.reduces,
-            )
-            Job.objects.filter(id=job.id).update(output=output)
-        shutil.rmtree(job.folder, ignore_errors=True)  # left by an attempt that died just here
-        folder.rename(job.folder)
 
 
 @contextlib.contextmanager

@@ -9,20 +9,37 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from webmapreduce.model.report import Phase, Trace
+from webmapreduce.model.units import KIB, MIB
 
 RECORDS, PAIRS, GROUPS, RESULTS = COLUMNS = ("records", "pairs", "groups", "results")
-MOST_ROWS = 500_000  # kept of each column
+MOST_ROWS, MOST_BYTES = 500_000, 8 * MIB  # kept of each column
+FIELD_BYTES = 8 * KIB  # kept of a key or value
 MOST_VALUES, VALUE_BYTES = 30, 400  # kept of each group; its pairs show the rest
-MARKS = "flow-marks.json"
+MARKS, CUT = "flow-marks.json", "flow-cut"
 
 
 def save(traces: dict[Phase, Trace], folder: Path) -> None:
     """Each column is a file of lines. CR parts a row's fields, because no datum can hold one."""
     mapping, reducing = (traces.get(phase, Trace()) for phase in (Phase.MAP, Phase.REDUCE))
     columns = (_lines(mapping.input), _lines(mapping.output), _groups(reducing.input), _lines(reducing.output))
-    for name, rows in zip(COLUMNS, columns, strict=True):
-        (folder / f"flow-{name}").write_bytes(b"\n".join([*itertools.islice(rows, MOST_ROWS), b""]))
-    (folder / MARKS).write_text(json.dumps([mapping.marks[: MOST_ROWS + 1], reducing.marks[: MOST_ROWS + 1]]))
+    cut = [_write(rows, folder / f"flow-{name}") for name, rows in zip(COLUMNS, columns, strict=True)]
+    marks = {RECORDS: mapping.marks[: MOST_ROWS + 1], GROUPS: reducing.marks[: MOST_ROWS + 1]}
+    (folder / MARKS).write_text(json.dumps(marks))
+    if any(cut):
+        (folder / CUT).touch()
+
+
+def _write(rows: Iterator[bytes], path: Path) -> bool:
+    """Says whether rows were left out."""
+    kept, size = [], 0
+    for row in itertools.islice(rows, MOST_ROWS):
+        if len(row) > FIELD_BYTES:
+            row = b"\r".join(field[:FIELD_BYTES] for field in row.split(b"\r"))
+        kept.append(row)
+        if (size := size + len(row)) > MOST_BYTES:
+            break
+    path.write_bytes(b"\n".join([*kept, b""]))
+    return next(rows, None) is not None
 
 
 def _lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -44,6 +61,7 @@ def _groups(blocks: Iterable[bytes]) -> Iterator[bytes]:
 class Flow:
     def __init__(self, folder: Path) -> None:
         self.rows = {name: (folder / f"flow-{name}").read_bytes().split(b"\n")[:-1] for name in COLUMNS}
+        self.cut = (folder / CUT).exists()
         self._folder = folder
 
     @staticmethod
@@ -67,7 +85,7 @@ class Flow:
     @functools.cached_property
     def _marks(self) -> dict[str, list[int]]:
         """Call n emitted the rows from mark n up to mark n + 1."""
-        return dict(zip((RECORDS, GROUPS), json.loads((self._folder / MARKS).read_text()), strict=True))
+        return dict(json.loads((self._folder / MARKS).read_text()))
 
     def _key(self, column: str, row: int) -> bytes:
         return self.rows[column][row].partition(b"\r")[0]

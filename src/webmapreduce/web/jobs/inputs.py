@@ -11,7 +11,7 @@ from webmapreduce.web.jobs.models import Job
 
 
 def datasets_behind(user: User, paths: Sequence[str]) -> list[Dataset]:
-    return [dataset for path in paths for dataset, _ in tree.find(user, path)]
+    return [place.dataset for path in paths for place in tree.find(user, path)]
 
 
 def follow_rename(dataset: Dataset, path: str, **_: Any) -> None:

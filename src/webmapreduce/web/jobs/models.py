@@ -26,7 +26,7 @@ class JobSettings(models.Model):
     reduces = models.PositiveIntegerField(default=1)
 
     datasets = models.ManyToManyField(Dataset, related_name="%(class)ss")  # those behind the paths
-    size = models.PositiveBigIntegerField(default=0)  # what it adds to its owner's storage
+    footprint = models.PositiveBigIntegerField(default=0)  # what it adds to its owner's storage
     created = models.DateTimeField(auto_now_add=True)
 
     SETTINGS = ("name", "language", "mapper", "reducer", "input_paths", "sort", "maps", "reduces")
@@ -90,6 +90,10 @@ class Job(JobSettings):
     @property
     def active(self) -> bool:
         return self.state in self.ACTIVE
+
+    @property
+    def parts(self) -> int:
+        return 1 if self.test else self.reduces
 
     @property
     def folder(self) -> Path:

@@ -26,6 +26,11 @@ def save(result: JobResult, folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.iterdir() if path.is_file())
 
 
+def remove(folder: Path) -> None:
+    for path in filter(Path.is_file, list(folder.iterdir())):
+        path.unlink()
+
+
 def load(folder: Path) -> Report | None:
     """A job that never started has none."""
     try:

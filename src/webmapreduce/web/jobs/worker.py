@@ -1,6 +1,7 @@
 """Take standard jobs from the queue, and run each in a process of its own."""
 
 import logging
+import math
 import multiprocessing
 import os
 import signal
@@ -9,7 +10,11 @@ from multiprocessing.process import BaseProcess
 
 from django.db import DatabaseError, connection
 
-from webmapreduce.engines.local.slots import slot_count
+from webmapreduce.engines.local.checkup import self_test
+from webmapreduce.engines.local.engine import LocalEngine
+from webmapreduce.engines.local.slots import Slots, slot_count
+from webmapreduce.languages.language import language_named
+from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.web import site
 from webmapreduce.web.jobs import queue
 from webmapreduce.web.jobs.attempt import run_attempt
@@ -19,14 +24,31 @@ from webmapreduce.web.jobs.models import Job
 POLL_SECONDS, ROUND_SECONDS, CLEAN_UP_SECONDS = 0.05, 2, 600
 SILENT_SECONDS = 10
 NICENESS = 10
-ALIVE = "locks/worker"
+PROBE_AGAIN_SECONDS = 60
+ALIVE, BROKEN = "locks/worker", "locks/broken"
 
 logger = logging.getLogger(__name__)
 
 
-def worker_is_alive() -> bool:
+def worker_problem() -> str:
+    """Why standard jobs cannot run, or nothing."""
     alive = site.settings().data / ALIVE
-    return alive.exists() and time.time() - alive.stat().st_mtime < SILENT_SECONDS
+    if not alive.exists() or time.time() - alive.stat().st_mtime > SILENT_SECONDS:
+        return "No worker is running. Start one with wmr worker."
+    return "Programs cannot run in the sandbox. Run wmr doctor." if (site.settings().data / BROKEN).exists() else ""
+
+
+def _probe() -> bool:
+    """Whether a word count runs."""
+    with Sandbox(for_owner=True) as sandbox:  # the code is ours
+        engine = LocalEngine(sandbox, site.settings().data / "scratch", Slots(1))
+        problem = self_test(engine, language_named("python3"))
+    if problem:
+        logger.error("The self-test failed: %s", problem)
+        (site.settings().data / BROKEN).touch()
+    else:
+        (site.settings().data / BROKEN).unlink(missing_ok=True)
+    return not problem
 
 
 class Worker:
@@ -34,7 +56,7 @@ class Worker:
         self.running: dict[BaseProcess, Job] = {}
         self.most_jobs = max(2, slot_count(site.settings()))
         self.stopping = False
-        self.round_at = self.clean_up_at = 0.0
+        self.probe_at = self.round_at = self.clean_up_at = 0.0
 
     def run(self) -> None:
         """Until SIGTERM or Ctrl+C. Jobs that are cut short then go back to the queue."""
@@ -57,6 +79,8 @@ class Worker:
         self.stopping = True
 
     def step(self) -> None:
+        if time.monotonic() > self.probe_at:
+            self.probe_at = math.inf if _probe() else time.monotonic() + PROBE_AGAIN_SECONDS
         for process in [each for each in self.running if not each.is_alive()]:
             queue.release(self.running.pop(process), crashed=not self.stopping)
         standard_jobs = sum(not job.test for job in self.running.values())

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,8 +17,8 @@ from webmapreduce.web.accounts import credentials
 from webmapreduce.web.accounts.models import RegistrationKey, User
 from webmapreduce.web.datasets import store
 from webmapreduce.web.datasets.models import Dataset
-from webmapreduce.web.jobs.models import Configuration, Job
-from webmapreduce.web.jobs.worker import worker_is_alive
+from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.worker import worker_problem
 from webmapreduce.web.manage import forms
 from webmapreduce.web.pages import Request, page_of
 
@@ -40,7 +39,7 @@ def jobs(request: Request) -> HttpResponse:
     active = Job.objects.filter(state__in=Job.ACTIVE).select_related("owner").defer("mapper", "reducer")
     context = {
         "jobs": page_of(request, active.order_by("-state", "id")),
-        "worker_is_alive": worker_is_alive(),
+        "worker_problem": worker_problem(),
         "owner_mode": site.owner_mode(),
     }
     return render(request, "manage/jobs.html", context)
@@ -55,11 +54,7 @@ def users(request: Request) -> HttpResponse:
             form.add_error("names", str(error))
     search = request.GET.get("search", "").replace("\0", "").strip().lower()
     page = page_of(request, User.objects.filter(username__contains=search).order_by("username"))
-    used = dict.fromkeys((each.id for each in page), 0)
-    for model in (Dataset, Job, Configuration):
-        for owner, size in model.objects.filter(owner_id__in=used).values_list("owner_id").annotate(Sum("size")):
-            used[owner] += size
-    rows = [(each, quota.Storage(used[each.id], quota.quota_of(each))) for each in page]
+    rows = quota.storage_of_each(list(page)).items()
     return render(request, "manage/users.html", {"form": form, "page": page, "rows": rows})
 
 

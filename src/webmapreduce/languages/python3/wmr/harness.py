@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # A CPU timer sends pairs on in the middle of a block, so that emit need not count or measure them.
 TICK_SECONDS = 0.02
+IDLE_TICK_SECONDS = 0.25  # by the clock, so that a program that sleeps still reports its progress
 
 
 class Harness:
@@ -171,6 +172,8 @@ def main() -> None:
     _signal.signal(_signal.SIGXCPU, harness.out_of_time)
     _signal.signal(_signal.SIGPROF, harness.tick)
     _signal.setitimer(_signal.ITIMER_PROF, TICK_SECONDS, TICK_SECONDS)
+    _signal.signal(_signal.SIGALRM, harness.tick)
+    _signal.setitimer(_signal.ITIMER_REAL, IDLE_TICK_SECONDS, IDLE_TICK_SECONDS)
     try:
         harness.serve()
     except BaseException as error:

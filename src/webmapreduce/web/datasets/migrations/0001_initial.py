@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
                 ("location", models.TextField()),
                 ("encoding", models.CharField(default="utf-8", max_length=32)),
                 ("size", models.PositiveBigIntegerField()),
+                ("footprint", models.PositiveBigIntegerField(default=0)),
                 ("lines", models.PositiveBigIntegerField()),
                 ("files", models.PositiveIntegerField()),
                 ("digest", models.CharField(db_index=True, max_length=64)),

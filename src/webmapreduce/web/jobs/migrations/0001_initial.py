@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ("sort", models.CharField(default="alphabetic", max_length=16)),
                 ("maps", models.PositiveIntegerField(null=True)),
                 ("reduces", models.PositiveIntegerField(default=1)),
-                ("size", models.PositiveBigIntegerField(default=0)),
+                ("footprint", models.PositiveBigIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("test", models.BooleanField(default=False)),
                 (
@@ -101,7 +101,7 @@ class Migration(migrations.Migration):
                 ("sort", models.CharField(default="alphabetic", max_length=16)),
                 ("maps", models.PositiveIntegerField(null=True)),
                 ("reduces", models.PositiveIntegerField(default=1)),
-                ("size", models.PositiveBigIntegerField(default=0)),
+                ("footprint", models.PositiveBigIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("current", models.BooleanField(default=True)),
                 ("datasets", models.ManyToManyField(related_name="%(class)ss", to="datasets.dataset")),

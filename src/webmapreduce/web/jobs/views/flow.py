@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from webmapreduce.web.jobs import actions
-from webmapreduce.web.jobs.flow import COLUMNS, GROUPS, MOST_ROWS, PAIRS, RECORDS, RESULTS, Flow
+from webmapreduce.web.jobs.flow import COLUMNS, GROUPS, PAIRS, RECORDS, RESULTS, Flow
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.pages import Request, page_of
 
@@ -57,7 +57,7 @@ def flow_context(request: Request, job: Job) -> dict[str, Any]:
     return {
         "columns": [_column(request, data, name, pick, related.get(name, ())) for name in COLUMNS],
         "picked": bool(pick),
-        "flow_cut_at": MOST_ROWS if any(len(rows) == MOST_ROWS for rows in data.rows.values()) else None,
+        "flow_is_cut": data.cut,
     }
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget
@@ -12,13 +12,13 @@ from django_htmx.http import HttpResponseClientRefresh, retarget
 from webmapreduce.model.report import Phase
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota
-from webmapreduce.web.jobs import actions, charts, queue, records, tester
+from webmapreduce.web.errors import wants_json
+from webmapreduce.web.jobs import actions, charts, queue, records
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.jobs.views.flow import flow_context
 from webmapreduce.web.jobs.views.output import output_context
 from webmapreduce.web.pages import Request, page_of
 
-KILL_WAIT_SECONDS = 1
 LARGEST_LISTED = 25
 
 
@@ -68,8 +68,9 @@ def _result(request: Request, job: Job) -> HttpResponse:
 @require_POST
 def kill(request: Request, job_id: int) -> HttpResponse:
     job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
-    queue.kill(job)
-    tester.wait(job, KILL_WAIT_SECONDS)
+    actions.kill(job)
+    if wants_json(request):
+        return JsonResponse({"state": job.state})
     return _result(request, job) if request.htmx else redirect("job", job.id)
 
 

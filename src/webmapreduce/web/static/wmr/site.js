@@ -1,12 +1,17 @@
-// What every page does: confirm deletions, and keep htmx's requests signed and its failures visible.
+// What every page does: confirm deletions, post a form once, and keep htmx's requests signed and its failures visible.
 
 import { csrfToken } from "./send.js";
 
 const offline = document.getElementById("offline");
 
+const DOUBLE_CLICK_MS = 1500;
+let postedAt = -Infinity;
+
 document.addEventListener("submit", (event) => {
+  if (event.target.getAttribute("method") !== "post") return;
   const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  if (event.timeStamp - postedAt < DOUBLE_CLICK_MS || (question && !confirm(question))) event.preventDefault();
+  else postedAt = event.timeStamp;
 });
 
 document.querySelector("[data-back]")?.addEventListener("click", (event) => {

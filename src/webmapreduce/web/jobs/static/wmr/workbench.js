@@ -83,6 +83,9 @@ async function act(action) {
     const body = new URLSearchParams(new FormData(form));
     body.set("action", action);
     for (const pair of sent.flatMap(Object.entries)) body.append(...pair);
+    // A new test takes the place of one that is still running.
+    const kill = action === "test" && result.querySelector("[data-kill]")?.dataset.kill;
+    if (kill) send(kill).catch(() => {});
     const answer = await send(form.dataset.send, body);
     sentInputs.forEach((input, number) => input.storedAt(answer.paths[number], sent[number]));
     changed();
