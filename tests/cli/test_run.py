@@ -64,7 +64,7 @@ def test_an_output_folder(folder, output):
 
 
 def test_input_from_a_pipe():
-    assert wmr(*RUN, "--input", "/dev/stdin", input=b"a z").stdout == "a\t3\nz\t1\né\t1\n".encode()
+    assert wmr(*RUN, "--input", "-", input=b"a z").stdout == "a\t3\nz\t1\né\t1\n".encode()
 
 
 def test_a_scratch_folder_with_an_awkward_name(folder, monkeypatch):
@@ -81,6 +81,8 @@ def test_a_scratch_folder_with_an_awkward_name(folder, monkeypatch):
         (["--reducer", "map.py"], 1, 'no function named "reducer"'),
         (["--mapper", "lost.py"], 2, "does not exist"),
         (["--mapper", "in.txt"], 2, "Give --language"),
+        (["--input", ""], 2, "is empty"),
+        (["more.txt"], 2, "Give --input for each"),
         (["--maps", "0"], 2, "from 1 to 1,000"),
         (["--encoding", "klingon"], 2, "not known"),
         (["--sort", "random"], 2, "alphabetic"),

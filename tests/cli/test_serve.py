@@ -29,7 +29,7 @@ def test_the_first_start_is_private_and_prints_one_link(live):
     assert Api("").get(live.setup_link()).ok
     assert "Address already in use" in live.wmr("serve", "--port", str(live.port), check=False)
     assert live.wmr("user", "add", "Root", "--role", "admin").startswith(f"root\t{live.url}/welcome/")
-    live.stop()
+    live.stop(signal.SIGINT)
     assert live.process.returncode == 0
     assert "welcome" not in live.start().printed()
     assert (live.data / "secret").read_text() == secret

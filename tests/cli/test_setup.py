@@ -34,7 +34,9 @@ def test_a_failed_install_says_why_and_leaves_nothing(tmp_path, says):
     for name, script in (("python3", FAKE_PYTHONS[says]), ("apt-get", "exit 1")):
         (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "bin" / name).chmod(0o755)
-    done = subprocess.run(["make", "run"], cwd=tmp_path, env={"PATH": f"{tmp_path}/bin"}, capture_output=True, text=True)
+    done = subprocess.run(
+        ["make", "run"], cwd=tmp_path, env={"PATH": f"{tmp_path}/bin"}, capture_output=True, text=True
+    )
     assert done.returncode
     assert says in done.stderr
     assert bool(re.search(r"sudo apt-get install python3\.1\d-venv", done.stderr)) == (says != "no network")

@@ -77,7 +77,7 @@ def test_errors_in_a_large_input_name_their_record_and_key(run):
 @pytest.mark.parametrize(
     ("reducer", "says", "hint"),
     [
-        ("\ndef reducer(k, v)\n    pass", "could not be built: SyntaxError: expected ':'\n  at line 2", ""),
+        ("\ndef reducer(k, v)\n    pass", "cannot run: SyntaxError: expected ':'\n  at line 2", ""),
         ("def reducer(k, v):\n    print k", "SyntaxError: Missing parentheses", "Python 2"),
         ("def reducer(k, v):\npass", "IndentationError", "Indent"),
         ("def reduce(k, v): pass", 'no function named "reducer"', "def reducer(key, values)"),
@@ -101,6 +101,8 @@ def test_a_reducer_that_cannot_be_built_fails_before_any_mapping(run, reducer, s
         ("def mapper(k, v): input()", "the keyboard"),
         ("def mapper(k, v): mapper(k, v)", "RecursionError"),
         ("import django\ndef mapper(k, v): pass", "standard library only"),
+        ("import Wmr\ndef mapper(k, v): pass", "needs no import"),
+        ("def reducer(k, v): pass", "are the two swapped?"),
         ("mapper = 3", 'no function named "mapper"'),
     ],
 )
@@ -119,3 +121,7 @@ def test_a_bad_pair_that_a_second_run_does_not_repeat_is_still_shown(run):
     # Only the first run of a test is traced.
     mapper = mapper.replace("FIRST_RUN", "(sys._getframe(1).f_code.co_name == 'traced')")
     assert 'line break in it: part of it is "b"' in run("k", mapper, test=True).error
+
+
+def test_an_error_in_a_file_that_is_both_programs_blames_the_mapper(run):
+    assert {run("x", "(", "(").result.failure.program for _ in range(8)} == {"mapper"}

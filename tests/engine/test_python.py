@@ -125,6 +125,8 @@ def test_printing_goes_to_the_log_and_is_cut_with_a_mark(run_both):
         ("", {}, "the input is empty"),
         ({"_hidden": "x"}, {}, "start with . or _ are skipped"),
         ("x", {"mapper": "def mapper(k, v): pass"}, "the mapper emitted nothing"),
+        ("x", {"mapper": "def mapper(k, v): print(k, 1)"}, "goes only to the log"),
+        ("x", {"mapper": "def mapper(k, v):\n for w in v.split(): Wmr.emit(w, 1)"}, "arrives whole as the key"),
         ("x", {"reducer": "def reducer(k, v): return k, 1"}, "the reducer emitted nothing. What a function returns"),
     ],
 )
@@ -146,3 +148,9 @@ def test_a_test_job_traces_each_call(run):
     assert b"".join(traces[Phase.MAP].output) == b"a\r1\nb\r1\nb\r1\n"
     assert traces[Phase.MAP].marks == [0, 2, 2, 3]
     assert traces[Phase.REDUCE].marks == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("first", "noted"), [("any(values)", True), ("next(values)", False), ("list(values)", False)])
+def test_a_loop_that_resumes_another_is_noted_once_in_the_log(run, first, noted):
+    reducer = f"def reducer(key, values): {first}; Wmr.emit(key, len(list(values)))"
+    assert run("a\t1\na\t2\nb\t3\n", reducer=reducer).log.count("values = list(values)") == noted

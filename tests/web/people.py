@@ -30,7 +30,9 @@ def body(response):
 
 def words(response):
     """A page as its reader sees it."""
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?bdi>", "", body(response).decode()))).split())
+    return " ".join(
+        html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?bdi>|<wbr>", "", body(response).decode()))).split()
+    )
 
 
 class Person:

@@ -20,15 +20,18 @@ def zipped(files):
     return buffer.getvalue()
 
 
-def tarred(files):
+def zipped_link():
+    link = zipfile.ZipInfo("link")
+    link.external_attr = 0o120777 << 16
+    return zipped({link: b"a.txt"})
+
+
+def tarred(files, mode="w:gz", kind=tarfile.REGTYPE):
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
-        link = tarfile.TarInfo("link")
-        link.type, link.linkname = tarfile.SYMTYPE, "/etc/hostname"
-        archive.addfile(link)
+    with tarfile.open(fileobj=buffer, mode=mode) as archive:
         for name, content in files.items():
             member = tarfile.TarInfo(name)
-            member.size = len(content)
+            member.size, member.type = len(content), kind
             archive.addfile(member, io.BytesIO(content))
     return buffer.getvalue()
 
@@ -98,6 +101,13 @@ def test_a_leading_mark_that_is_data_survives_storing(ann):
         ({"a.zip": zipped({"in.txt": b"x"})[:-9]}, "a.zip cannot be unpacked"),
         ({"a.zip": zipped({"in.txt": b"x"}).replace(b"\x83\x16\xdc\x8c", b"\0\0\0\0")}, "a.zip cannot be unpacked"),
         ({"a.tgz": tarred({"in.txt": b"x" * 9000})[:-30]}, "damaged"),
+        ({"a.tgz": tarred({"in.txt": b"x"})[:-6]}, "damaged"),
+        ({"a.tar": tarred({"1": b"x", "2": b"y"}, "w")[:1024]}, "damaged"),
+        ({"a.tar": tarred({"1": b"x", "2": b"y"}, "w")[:1200]}, "damaged"),
+        ({"a.tgz": tarred({"soft": b""}, kind=tarfile.SYMTYPE)}, "a/soft is a link"),
+        ({"a.tgz": tarred({"hard": b""}, kind=tarfile.LNKTYPE)}, "a/hard is a link"),
+        ({"a.zip": zipped_link()}, "a/link is a link"),
+        ({"a.txt": "text".encode("utf-32")}, "is UTF-32"),
         ({"a.zip": zipped({"../../escape": b"x"})}, "cannot be stored under the name"),
         ({"a.zip": zipped({"inner.zip": zipped({})})}, "is an archive"),
         ({"a.zip": zipped({"bomb": b"\n" * 9_000_000})}, "at most 97.7 KiB, after unpacking"),
@@ -182,3 +192,17 @@ def test_a_datasets_name_says_nothing_of_its_format(ann):
     paths = [ann.upload({"a.txt": name.encode()}, name=name)["path"] for name in ("a.gz", "a.pdf", "a.zip")]
     for test in (True, False):
         assert ann.output(ann.run(input_paths=paths, test=test)) == "a.gz\t1\na.pdf\t1\na.zip\t1\n"
+
+
+def test_a_new_name_for_stored_content_shares_its_files_until_both_are_gone(ann):
+    typed = ann.run(input_text="same")["input_paths"][0]
+    first, second = ann.upload({"a.txt": b"same"}), ann.upload({"a.txt": b"same"}, name="b")
+    assert [typed, first["path"], second["path"]] == [f"{ann.home}/data/{x}" for x in ("typed-same.txt", "a.txt", "b")]
+    *others, last = ann.user.datasets.exclude(kind="output").order_by("id")
+    assert {each.root for each in others} == {last.root}
+    for each in others:
+        ann.api.delete(f"/api/datasets/{each.id}")
+    last.refresh_from_db()
+    assert (content(ann, second), last.footprint) == (b"same\n", 5)
+    ann.api.delete(f"/api/datasets/{last.id}")
+    assert not last.root.exists()

@@ -38,8 +38,8 @@ def test_any_slice_of_an_indexed_output(tmp_path_factory, monkeypatch, parts, cu
 
 def test_paging_searching_sorting_and_top(ann):
     job = copy_job(ann, "".join(f"k{n:03}\t{n * 7 % 250}\n" for n in range(250)) + "Émile\tnone\n", reduces=3)
-    assert rows(ann, job, page=2)[0] == ("k100", "200")
-    assert len(rows(ann, job, page=3)) == 51
+    assert rows(ann, job, page=3)[0] == ("k100", "200")
+    assert len(rows(ann, job, page=6)) == 1
     assert rows(ann, job, order="-value", top=2) == [("k107", "249"), ("k214", "248")]
     assert rows(ann, job, order="value", top=3) == [("Émile", "none"), ("k000", "0"), ("k143", "1")]
     assert rows(ann, job, search="éMI") == [("Émile", "none")]
@@ -54,7 +54,7 @@ def test_a_large_output_is_sorted_once_in_the_background(ann):
     job = copy_job(ann, "".join(f"{key}\t{value}\n" for key, value in values.items()))
     assert job["counters"]["reduce_output_bytes"] > arranged.SMALL_BYTES
     expected = [(key, str(value)) for value, key in sorted((value, key) for key, value in values.items())]
-    assert eventually(lambda: rows(ann, job, order="value", page=2000)) == expected[199_900:200_000]
+    assert eventually(lambda: rows(ann, job, order="value", page=4000)) == expected[199_950:200_000]
     assert rows(ann, job, order="-value", top=1) == expected[-1:]
     views = site.settings().data / "views" / str(ann.user.id)
     assert len(list(views.iterdir())) == 1
@@ -119,3 +119,5 @@ def test_tracing_in_a_long_result_shows_the_related_rows_alone(ann):
     job = ann.submit(test=True, input_text="".join(f"w{n % 30_000}\n" for n in range(60_000)))
     assert lit(ann, job, "pairs-3") == "records-3 pairs-3 groups-22223 results-22223"
     assert "Mapper output 2 of 60,000" in words(ann.web.get(f"/jobs/{job['id']}/flow", {"pick": "groups-0"}))
+    found = body(ann.web.get(f"/jobs/{job['id']}/flow", {"find": "w3"})).decode()
+    assert 'id="groups-22223" class="pair related" aria-pressed="true"' in found

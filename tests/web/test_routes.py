@@ -18,7 +18,15 @@ OPEN_TO_ALL = {"login", "logout", "signup", "welcome/<str:secret>", "health", "a
 # These show or change only what belongs to whoever asks.
 ONES_OWN = {
     *("", "send", "source", "jobs", "storage", "configurations", "account", "account/tokens"),
-    *("datasets", "datasets/upload", "datasets/complete", "api/jobs", "api/datasets", "api/configurations"),
+    *(
+        "datasets",
+        "datasets/upload",
+        "datasets/complete",
+        "storage/delete-tests",
+        "api/jobs",
+        "api/datasets",
+        "api/configurations",
+    ),
 }
 ADMINISTRATORS = {
     *("admin/", "admin/users", "admin/users/<int:user_id>", "admin/users/<int:user_id>/reset"),

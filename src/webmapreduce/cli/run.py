@@ -23,6 +23,7 @@ from webmapreduce.storage.source import read_source
 from webmapreduce.storage.text import encoding_named
 
 SOURCE = click.Path(exists=True, dir_okay=False, path_type=Path)
+STANDARD_INPUT = {"-": "/dev/stdin"}
 INTERRUPTED = 130
 
 
@@ -39,7 +40,7 @@ def _encoding(ctx: click.Context, param: click.Parameter, label: str) -> str:
         raise click.BadParameter(str(error)) from error
 
 
-@click.command()
+@click.command(context_settings={"allow_extra_args": True})
 @click.option("--mapper", required=True, type=SOURCE, help="The mapper's source file.")
 @click.option("--reducer", required=True, type=SOURCE, help="The reducer's source file. It may be the same.")
 @click.option("--input", "inputs", required=True, multiple=True, metavar="PATH", help="A file or folder. Repeatable.")
@@ -64,6 +65,10 @@ def run(
     timeout: int | None,
 ) -> None:
     """Run a job on files of this machine."""
+    if extra := click.get_current_context().args:
+        raise click.UsageError(f"{extra[0]} belongs to no option. Give --input for each path, or name their folder.")
+    if "" in inputs:
+        raise click.UsageError("--input is empty.")
     settings = load_settings()
     limits = dataclasses.replace(settings.limits, job_seconds=timeout or settings.limits.job_seconds)
     if not language:
@@ -82,7 +87,9 @@ def run(
         with Sandbox(for_owner=True) as sandbox, sandbox.scratch(scratch_folder()) as scratch:
             if not sandbox.abi:
                 click.echo("Owner mode: this machine has no sandbox, so your code runs unconfined.", err=True)
-            files = tuple(file for path in inputs for file in list_files(Path(path), path, encoding))
+            files = tuple(
+                file for path in inputs for file in list_files(Path(STANDARD_INPUT.get(path, path)), path, encoding)
+            )
             job = dataclasses.replace(job, mapper=_source(mapper, job), reducer=_source(reducer, job), inputs=files)
             with progress_display() as watch:
                 engine = LocalEngine(sandbox, scratch, Slots(slot_count(settings)))

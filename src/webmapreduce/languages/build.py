@@ -48,7 +48,7 @@ def build(
         message = error["message"] if error else output.strip() or f"the compiler ended with status {ended.code}"
         lines = source_lines(source, [int(error["line"])] if error else [])
         hint = first_hint(language.hints, message)
-        raise ProgramError(Failure(f"The {role} could not be built: {message}", role, lines, hint=hint))
+        raise ProgramError(Failure(f"The {role} cannot run: {message}", role, lines, hint=hint))
     return Program(
         role, source, language.command(language.run, role), env, str(folder), language.grants, language.hints
     )

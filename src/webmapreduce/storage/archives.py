@@ -5,6 +5,7 @@ import errno
 import functools
 import io
 import math
+import stat
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +18,7 @@ from webmapreduce.model.job import InputFile
 from webmapreduce.model.units import KIB
 from webmapreduce.storage.text import CHUNK_BYTES, COMPRESSED, READ_ERRORS, open_file
 
-ZIP_ENTRY_BYTES, TAR_HEADER_BYTES = KIB, 8 * KIB
+ZIP_ENTRY_BYTES, TAR_HEADER_BYTES, TAR_END_BYTES = KIB, 8 * KIB, 64 * KIB
 # zipfile unpacks the other methods with no bound on memory.
 ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -26,7 +27,8 @@ ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 class Member:
     name: str
     size: int  # as the archive states it
-    open: Callable[[], Any] | None  # none for a folder, a link or a device
+    open: Callable[[], Any] | None  # none for a folder or a device
+    is_link: bool
 
 
 class _Rationed:
@@ -70,18 +72,23 @@ def _zip_members(file: Any, name: str) -> Iterator[Member]:
             raise InputError(f"{name} is protected by a password. Upload it without one.")
         if member.compress_type not in ZIP_METHODS:
             raise NotImplementedError
-        is_folder = member.filename.endswith(("/", "\\"))
-        yield Member(member.filename, member.file_size, None if is_folder else functools.partial(archive.open, member))
+        opener = None if member.filename.endswith(("/", "\\")) else functools.partial(archive.open, member)
+        yield Member(member.filename, member.file_size, opener, stat.S_ISLNK(member.external_attr >> 16))
 
 
 def _tar_members(file: Any) -> Iterator[Member]:
     archive = tarfile.TarFile(fileobj=file)
     for member in archive:
         file.ration = math.inf
-        yield Member(
-            member.name, member.size, functools.partial(archive.extractfile, member) if member.isreg() else None
-        )
+        opener = functools.partial(archive.extractfile, member) if member.isreg() else None
+        yield Member(member.name, member.size, opener, member.issym() or member.islnk())
         file.ration = TAR_HEADER_BYTES
+    # tarfile takes a cut between members for the end. A true end is zeros, and reading it checks any checksum.
+    file.ration = math.inf
+    file.seek(archive.offset)
+    end = file.read(TAR_END_BYTES)
+    if len(end) < tarfile.BLOCKSIZE or any(end):
+        raise tarfile.ReadError
 
 
 class _Outbox(io.RawIOBase):

@@ -87,6 +87,8 @@ class _Importer:
                 stated += member.size
                 self._check(stated)
                 name = f"{stem or 'archive'}/{member.name}"
+                if member.is_link and not _skipped(name):
+                    raise InputError(f"{name} is a link. Make the archive with the file itself in its place.")
                 if not member.open or _skipped(name):
                     self._count_file()
                     continue

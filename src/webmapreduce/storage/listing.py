@@ -19,8 +19,8 @@ def list_files(path: Path, name: str, encoding: str = "utf-8", *, follow_links: 
             return list(_walk(path, name.rstrip("/"), encoding, follow_links, frozenset()))
         return [InputFile(name, str(path), path.stat().st_size, encoding)]
     except OSError as error:
-        inside = str(error.filename or path).removeprefix(str(path))
-        raise InputError(f"{name.rstrip('/')}{inside} cannot be read: {error.strerror}.") from error
+        inside = Path(error.filename or path).parts[len(path.parts) :]
+        raise InputError(f"{Path(name, *inside)} cannot be read: {error.strerror}.") from error
 
 
 def _walk(folder: Path, name: str, encoding: str, follow_links: bool, above: frozenset[Path]) -> Iterator[InputFile]:

@@ -22,8 +22,9 @@ CHUNK_BYTES = 128 * KIB
 COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 DOCUMENTS = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".pages", ".pdf", ".rtf")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".heic")
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
-NAME_THE_ENCODING = "Name the file's encoding: with --encoding, or in the Encoding list when you upload it."
+NAME_THE_ENCODING = "Name its encoding, such as latin1: under Encoding on the site, or with --encoding to wmr."
 
 
 class Undecodable(InputError):
@@ -70,7 +71,11 @@ def read_stream(stream: IO[bytes], name: str, real_name: str, encoding: str, lin
     if unpack := COMPRESSED.get(PurePath(real_name).suffix.lower()):
         stream = unpack(stream)
     decoder = webencodings.IncrementalDecoder(encoding, "strict")
-    return _lines(_chunks(stream, name), decoder, name, line_bytes, lambda: 0)
+    chunks = _chunks(stream, name)
+    first = list(itertools.islice(chunks, 1))
+    if b"".join(first).startswith(codecs.BOM_UTF32_LE):  # it would pass for UTF-16's mark and a NUL
+        raise InputError(f"{name} is UTF-32 text, which cannot be read. Save it as UTF-8.")
+    return _lines(itertools.chain(first, chunks), decoder, name, line_bytes, lambda: 0)
 
 
 def read_range(file: InputFile, start: int, end: int, line_bytes: int) -> Iterator[bytes]:
@@ -151,5 +156,7 @@ def _reading(name: str) -> Iterator[None]:
 def _refuse_other_formats(name: str, real_name: str) -> None:
     if real_name.lower().endswith(ARCHIVES):
         raise InputError(f"{name} is an archive. Unpack it, and use its folder.")
+    if real_name.lower().endswith(IMAGES):
+        raise InputError(f"{name} is a picture, and a job reads only text.")
     if real_name.lower().endswith(DOCUMENTS):
         raise InputError(f"{name} is not plain text. Save it as text or as CSV, and use that file.")

@@ -1,11 +1,15 @@
 """Turn a refusal into a page, or into JSON for a script."""
 
 from http import HTTPStatus
+from urllib.parse import urlsplit
 
+from django.contrib import messages
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from webmapreduce.model.errors import HostError, QuotaError, WmrError
 from webmapreduce.storage.importing import too_many
@@ -33,7 +37,19 @@ def refusal(request: HttpRequest, error: WmrError) -> HttpResponse:
 
 class ShowErrors(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return refusal(request, exception) if isinstance(exception, WmrError) else None
+        if not isinstance(exception, WmrError):
+            return None
+        if request.method == "POST" and not wants_json(request):
+            messages.error(request, str(exception))
+            return back(request, otherwise=reverse("workbench"))
+        return refusal(request, exception)
+
+
+def back(request: HttpRequest, *, otherwise: str, gone: str = "") -> HttpResponse:
+    """Return to the page that a form was sent from, unless that is unknown or has just been deleted."""
+    page = request.headers.get("Referer", "")
+    ours = url_has_allowed_host_and_scheme(page, request.get_host())
+    return HttpResponseRedirect(page if ours and urlsplit(page).path != gone else otherwise)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -29,7 +29,16 @@ class Storage:
 class Item:
     size: int
     name: str
-    url: str
+    kind: str  # "dataset" or "job"
+    id: int
+
+    @property
+    def url(self) -> str:
+        return reverse(self.kind, args=[self.id])
+
+    @property
+    def delete_url(self) -> str:
+        return reverse(f"delete_{self.kind}", args=[self.id])
 
 
 def storage_of(user: User) -> Storage:
@@ -48,18 +57,22 @@ def storage_of_each(users: Sequence[User]) -> dict[User, Storage]:
 def largest(user: User, count: int) -> list[Item]:
     datasets = user.datasets.order_by("-footprint").values_list("footprint", "path", "id")[:count]
     jobs = user.jobs.order_by("-footprint").values_list("footprint", "name", "id")[:count]
-    items = [Item(size, path, reverse("dataset", args=[number])) for size, path, number in datasets]
-    items += [Item(size, f"job {number}, {name}", reverse("job", args=[number])) for size, name, number in jobs]
+    items = [Item(size, path, "dataset", number) for size, path, number in datasets]
+    items += [Item(size, f"job {number}, {name}", "job", number) for size, name, number in jobs]
     return sorted(items, key=lambda item: -item.size)[:count]
 
 
 def check_storage(user: User, more: int) -> None:
     if more > storage_of(user).room:
-        raise QuotaError(f"There is no room for {size_text(more)} more. {make_room(user)}", RETRY_SECONDS)
+        raise QuotaError(f"Your storage is too full for this. {make_room(user)}", RETRY_SECONDS)
 
 
 def make_room(user: User) -> str:
     storage = storage_of(user)
     items = "; ".join(f"{item.name} ({size_text(item.size)})" for item in largest(user, 3))
-    advice = f"Try again when you have deleted something. The largest: {items}." if items else "Ask for a larger one."
-    return f"You have used {size_text(storage.used)} of your storage quota of {size_text(storage.quota)}. {advice}"
+    advice = (
+        f"Try again when you have deleted something, on your account's Storage page. The largest: {items}."
+        if items
+        else "Ask for a larger one."
+    )
+    return f"You have used {size_text(storage.used)} of your quota of {size_text(storage.quota)}. {advice}"

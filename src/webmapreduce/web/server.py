@@ -4,6 +4,7 @@ import contextlib
 import functools
 import logging
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -61,6 +62,9 @@ def serve(address: str, port: int, when_ready: Callable[[], None]) -> None:
         log_level=LogLevels.error,
         log_dictconfig=TO_STANDARD_ERROR,
     )
+    # Granian takes SIGHUP as "reload". A closed terminal should stop the site, unless it runs under nohup.
+    on_hangup = signal.SIG_IGN if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else server.signal_handler_interrupt
+    server.on_startup(lambda: signal.signal(signal.SIGHUP, on_hangup))
     with _worker_beside():
         threading.Thread(target=announce, daemon=True).start()
         server.serve(target_loader=functools.partial(_application, os.getpid()), wrap_loader=False)
@@ -68,6 +72,7 @@ def serve(address: str, port: int, when_ready: Callable[[], None]) -> None:
 
 def _application(server: int) -> WSGIHandler:
     """Runs in each web process. It loads what the first request would otherwise wait for."""
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     site.end_with_parent(server)
     site.start_django()
     site.sandbox()

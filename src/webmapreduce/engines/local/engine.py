@@ -18,8 +18,8 @@ from webmapreduce.engines.local.spill import Spiller
 from webmapreduce.engines.local.splits import Split, default_map_count, make_splits, mapper_blocks
 from webmapreduce.engines.notes import why_empty
 from webmapreduce.languages.build import build
-from webmapreduce.languages.language import language_named
-from webmapreduce.model.errors import HostError, Killed, WmrError
+from webmapreduce.languages.language import Language, language_named
+from webmapreduce.model.errors import HostError, Killed, ProgramError, WmrError
 from webmapreduce.model.job import InputFile, JobSpec, Role
 from webmapreduce.model.report import JobResult, Phase
 from webmapreduce.model.units import MIB
@@ -76,18 +76,28 @@ class LocalJob:
         language = language_named(job.language)
         self.disk = Disk(self.folder, limits.disk_reserve_bytes)
 
-        def build_one(role: Role) -> Program:
-            return build(
-                language, role, job.source(role), self.folder / role, limits, self.engine.sandbox, self.crew.stop
-            )
-
-        mapper, reducer = self.crew.map(build_one, Role, width=len(Role))
+        mapper, reducer = self.build(language)
         spillers = self.map(mapper, self.split())
         runs, counted = self.shuffle(spillers)
         samples = [spiller.sample for spiller in spillers]
         self.ledger.heavy_keys = spread.heavy_keys(samples, job.sort)
         self.reduce(reducer, runs, spread.key_bounds(samples, 1 if job.test else job.reduces), counted)
         self.ledger.notes += why_empty(job, language, self.ledger.result(None).counters)
+
+    def build(self, language: Language) -> list[Program]:
+        def build_one(role: Role) -> Program | ProgramError:
+            source, folder = self.job.source(role), self.folder / role
+            try:
+                return build(language, role, source, folder, self.job.limits, self.engine.sandbox, self.crew.stop)
+            except ProgramError as error:  # held back, so that the mapper's always comes first
+                return error
+
+        programs = []
+        for built in self.crew.map(build_one, Role, width=len(Role)):
+            if isinstance(built, ProgramError):
+                raise built
+            programs.append(built)
+        return programs
 
     def split(self) -> list[Split]:
         job, limits = self.job, self.job.limits

@@ -24,18 +24,21 @@ KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another 
 @transaction.atomic
 def add_users(names: Sequence[str], role: str) -> list[User]:
     """All of them, or none. They have no password until they follow a link."""
-    users = []
+    users, problems = [], []
     for name in names:
         user = User(username=name.lower(), role=role)
         user.set_unusable_password()
         try:
             user.full_clean()
         except ValidationError as error:
-            raise InputError(f"{name}: {error.messages[0]}") from error
+            problems.append(f"{name}: {error.messages[0]}")
+            continue
         user.save()
         if not may_enter(user):
             raise InputError(f"{NO_SANDBOX} There can be one account, an administrator's.")
         users.append(user)
+    if problems:
+        raise InputError("\n".join(["Nobody was added.", *problems]))
     return users
 
 

@@ -53,6 +53,10 @@ class SignUpForm(NewUserForm):
     key = forms.CharField(label="Registration key", help_text="Your instructor has it.", max_length=64)
     field_order = ["key"]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["key"].widget.attrs["autofocus"] = self.fields["username"].widget.attrs.pop("autofocus")
+
     def clean_key(self) -> str:
         if not key_is_valid(self.cleaned_data["key"]):
             raise forms.ValidationError("That key is wrong or has expired.")

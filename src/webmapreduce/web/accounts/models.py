@@ -20,7 +20,10 @@ class User(AbstractBaseUser):
     NAME_RULE = "Use letters a to z, digits and . _ - @ +, and start with a letter or digit."
 
     username = models.CharField(
-        max_length=64, unique=True, validators=[RegexValidator(r"\A[a-z0-9][a-z0-9._@+-]*\Z", NAME_RULE)]
+        max_length=64,
+        unique=True,
+        error_messages={"unique": "A user of that name already exists."},
+        validators=[RegexValidator(r"\A[a-z0-9][a-z0-9._@+-]*\Z", NAME_RULE)],
     )
     role = models.CharField(max_length=16, choices=Role, default=Role.STUDENT)
     is_active = models.BooleanField("may log in", default=True)

@@ -31,7 +31,11 @@ def _no_token(request: HttpRequest, error: object) -> HttpResponse:
 
 
 def _bad_fields(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    problems = (f"{each['loc'][-1]}: {each['msg']}." for each in error.errors)
+    problems = []
+    for each in error.errors:
+        where, *names = each["loc"]
+        field = ".".join(map(str, names[1:] if where == "body" else names))  # the first is our parameter's
+        problems.append(f"{field or 'The JSON object'}: {each['msg']}.")
     return errors.error_response(request, 422, " ".join(problems))
 
 

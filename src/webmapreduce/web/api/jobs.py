@@ -54,7 +54,7 @@ def _job(request: Request, job_id: int) -> Job:
 
 @router.post("", response={201: JobOut})
 def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
-    """Give `input_text`, `input_paths`, or both."""
+    """Give input_text, input_paths, or both."""
     job = actions.submit(request.user, given.settings(), given.inputs(), test=given.test)
     tester.wait(job, min(wait, LONGEST_WAIT))
     return Status(201, job)

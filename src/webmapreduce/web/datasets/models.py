@@ -11,13 +11,14 @@ class Dataset(models.Model):
 
     class Kind(models.TextChoices):
         STORED = "stored"
+        TYPED = "typed"  # stored, from Direct Input
         MOUNTED = "mounted"  # read where it is, and never changed or removed
         OUTPUT = "output"
 
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="datasets")  # none if public
     kind = models.CharField(max_length=8, choices=Kind)
     path = models.CharField(max_length=255, unique=True)
-    location = models.TextField()  # within the data folder, unless mounted
+    location = models.TextField()  # within the data folder, unless mounted; datasets with the same content share one
     encoding = models.CharField(max_length=32, default="utf-8")
     size = models.PositiveBigIntegerField()
     footprint = models.PositiveBigIntegerField(default=0)  # what it adds to its owner's storage

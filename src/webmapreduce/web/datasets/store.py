@@ -30,31 +30,38 @@ renaming = Signal()  # also with `path`, the new one
 removing = Signal()
 
 
-def add(owner: User | None, uploads: Sequence[Upload], encoding: str = "utf-8", name: str = "") -> tuple[Dataset, bool]:
-    """The dataset with this content, and whether it is new. With no owner it is public."""
-    settings = site.settings()
+def add(
+    owner: User | None, uploads: Sequence[Upload], encoding: str = "utf-8", name: str = "", *, typed: bool = False
+) -> tuple[Dataset, bool]:
+    """A dataset with this content, and whether it is new. With no owner it is public.
+
+    Content that the owner has already is not stored again. Asked for by a new name, it gets that name as well.
+    """
     name = name and _checked(name)
     with site.scratch() as folder:
         (folder / "files").mkdir()
-        imported = import_uploads(uploads, encoding_named(encoding), folder / "files", settings.limits)
+        imported = import_uploads(uploads, encoding_named(encoding), folder / "files", site.settings().limits)
         sync(imported.path)
         with transaction.atomic():
-            if same := Dataset.objects.filter(owner=owner, digest=imported.digest).first():
-                return same, False
-            if owner:
+            twins = list(Dataset.objects.filter(owner=owner, digest=imported.digest).order_by("id"))
+            for twin in twins:
+                if twin.name == name if name else typed or twin.kind != Dataset.Kind.TYPED:
+                    return twin, False
+            if owner and not twins:
                 check_storage(owner, imported.footprint)
             dataset = Dataset.objects.create(
                 owner=owner,
-                kind=Dataset.Kind.STORED,
-                path=_free_path(tree.data_folder(owner), name or imported.name.strip()[-NAME_CHARACTERS:] or "data"),
-                location=f"datasets/{os.urandom(12).hex()}",
+                kind=Dataset.Kind.TYPED if typed else Dataset.Kind.STORED,
+                path=_free_path(tree.data_folder(owner), name or _suggested(imported.name)),
+                location=twins[0].location if twins else f"datasets/{os.urandom(12).hex()}",
                 size=imported.size,
-                footprint=imported.footprint,
+                footprint=0 if twins else imported.footprint,
                 lines=imported.lines,
                 files=imported.files,
                 digest=imported.digest,
             )
-            imported.path.rename(dataset.root)
+            if not twins:
+                imported.path.rename(dataset.root)
     return dataset, True
 
 
@@ -62,7 +69,7 @@ def add_text(owner: User, text: str) -> Dataset:
     with site.scratch() as folder:
         (folder / "text").write_bytes(text.encode(errors="surrogatepass"))
         name = f"typed-{'-'.join(slugify(text[:60]).split('-')[:4]) or 'input'}.txt"
-        return add(owner, [Upload(name, folder / "text")])[0]
+        return add(owner, [Upload(name, folder / "text")], typed=True)[0]
 
 
 def mount(source: Path, encoding: str = "utf-8", name: str = "") -> Dataset:
@@ -113,15 +120,24 @@ def remove(dataset: Dataset) -> None:
     removing.send(Dataset, dataset=dataset)
     root = dataset.root
     dataset.delete()
-    if dataset.kind != Dataset.Kind.MOUNTED:
+    if twin := Dataset.objects.filter(location=dataset.location).first():
+        Dataset.objects.filter(id=twin.id).update(footprint=twin.footprint + dataset.footprint)
+    elif dataset.kind != Dataset.Kind.MOUNTED:
         transaction.on_commit(lambda: shutil.rmtree(root) if root.is_dir() else root.unlink(missing_ok=True))
 
 
 def _checked(name: str) -> str:
     name = name.strip()
     if name in ("", ".", "..") or "/" in name or len(name) > NAME_CHARACTERS or not name.isprintable():
-        raise InputError(f"A dataset's name needs 1 to {NAME_CHARACTERS} printable characters, and no slash.")
+        raise InputError(
+            f"A dataset's name needs 1 to {NAME_CHARACTERS} printable characters with no slash, and cannot be . or .."
+        )
     return name
+
+
+def _suggested(name: str) -> str:
+    """A file's own name, made fit to be typed as a path."""
+    return "".join(filter(str.isprintable, name))[-NAME_CHARACTERS:].strip().rstrip(".") or "data"
 
 
 def _free_path(folder: str, name: str) -> str:

@@ -90,5 +90,5 @@ def uploads_in(request: HttpRequest) -> list[Upload]:
         raise InputError("Choose a file to upload.")
     paths = request.POST.getlist("paths") or [upload.name for upload in receiver.received]
     if not len(files.getlist("files")) == len(receiver.received) == len(paths):
-        raise InputError("The upload was cut short, or its files were not sent as `files`. Try again.")
+        raise InputError("The upload was cut short, or it does not have one of `paths` for each of its `files`.")
     return [Upload(path, upload.path) for path, upload in zip(paths, receiver.received, strict=True)]

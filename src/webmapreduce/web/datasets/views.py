@@ -12,12 +12,16 @@ from webmapreduce.web.datasets.download import dataset_response
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.datasets.preview import SEPARATORS, preview_of
 from webmapreduce.web.datasets.uploads import uploads_in
+from webmapreduce.web.errors import back
 from webmapreduce.web.pages import Request, page_of
 
 
 def datasets(request: Request) -> HttpResponse:
     context = {
         "own": page_of(request, request.user.datasets.filter(kind=Dataset.Kind.STORED).order_by("-id")),
+        "typed": page_of(
+            request, request.user.datasets.filter(kind=Dataset.Kind.TYPED).order_by("-id"), parameter="typed"
+        ),
         "public": page_of(request, Dataset.objects.filter(owner=None).order_by("path"), parameter="public"),
         "storage": quota.storage_of(request.user),
     }
@@ -77,4 +81,4 @@ def delete(request: Request, dataset_id: int) -> HttpResponse:
     doomed = get_object_or_404(tree.changeable(request.user), id=dataset_id)
     store.remove(doomed)
     messages.success(request, f"Deleted {doomed.path}.")
-    return redirect("history" if doomed.kind == Dataset.Kind.OUTPUT else "datasets")
+    return back(request, gone=reverse("dataset", args=[dataset_id]), otherwise=reverse("datasets"))

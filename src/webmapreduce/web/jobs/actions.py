@@ -1,5 +1,6 @@
 """What users do with jobs and configurations, whether from a page or through the API."""
 
+import contextlib
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -92,6 +93,16 @@ def delete(job: Job) -> None:
     folder = job.folder
     Job.objects.filter(id=job.id).delete()
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+def delete_all(jobs: QuerySet[Job]) -> int:
+    """Passes over any that is running, or whose output a job is reading. Returns how many went."""
+    count = 0
+    for job in jobs.only("id"):
+        with contextlib.suppress(InputError, Job.DoesNotExist):
+            delete(job)
+            count += 1
+    return count
 
 
 def _store_inputs(row: Row, inputs: Sequence[Input]) -> None:

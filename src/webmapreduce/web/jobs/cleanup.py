@@ -8,7 +8,6 @@ from datetime import timedelta
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from webmapreduce.model.errors import InputError
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import Link, LoginFailure
 from webmapreduce.web.jobs import actions
@@ -21,9 +20,7 @@ AT_ONE_GO = 1000  # so that the worker is soon back at the queue
 
 def clean_up() -> None:
     now, settings = timezone.now(), site.settings()
-    for job in Job.objects.filter(test=True, created__lt=now - TESTS_KEPT).order_by("id")[:AT_ONE_GO]:
-        with contextlib.suppress(InputError, Job.DoesNotExist):  # another job is reading its output
-            actions.delete(job)
+    actions.delete_all(Job.objects.filter(test=True, created__lt=now - TESTS_KEPT).order_by("id")[:AT_ONE_GO])
     Link.objects.filter(expires__lt=now).delete()
     LoginFailure.objects.filter(time__lt=now - DAY).delete()
     Submission.objects.filter(time__lt=now - DAY).delete()

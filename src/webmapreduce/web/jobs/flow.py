@@ -82,6 +82,11 @@ class Flow:
         found = {RECORDS: self._makers(RECORDS, pairs), PAIRS: pairs, GROUPS: groups}
         return found | {RESULTS: self._made_by(GROUPS, groups), column: [row]}
 
+    def find_group(self, text: bytes) -> int | None:
+        """The group with this key, or else the first whose key holds the text."""
+        keys = [self._key(GROUPS, number) for number in range(len(self.rows[GROUPS]))]
+        return keys.index(text) if text in keys else next((n for n, key in enumerate(keys) if text in key), None)
+
     @functools.cached_property
     def _marks(self) -> dict[str, list[int]]:
         """Call n emitted the rows from mark n up to mark n + 1."""

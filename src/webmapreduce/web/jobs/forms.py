@@ -9,6 +9,7 @@ from webmapreduce.model.job import SortOrder
 from webmapreduce.web import site
 
 DEFAULT_NAME = "Untitled job"
+NO_CODE = {"required": "It has no code yet."}
 
 
 class Text(forms.CharField):
@@ -22,10 +23,10 @@ class SettingsForm(forms.Form):
     language = forms.ChoiceField(
         label="Source Code Language", choices=lambda: [(each.id, each.name) for each in all_languages().values()]
     )
-    mapper = Text(label="Mapper", strip=False, widget=forms.Textarea)
-    reducer = Text(label="Reducer", strip=False, widget=forms.Textarea)
-    maps = forms.IntegerField(label="Number of Map Tasks", min_value=1, required=False)
-    reduces = forms.IntegerField(label="Number of Reduce Tasks", min_value=1, required=False)
+    mapper = Text(label="Mapper", strip=False, widget=forms.Textarea, error_messages=NO_CODE)
+    reducer = Text(label="Reducer", strip=False, widget=forms.Textarea, error_messages=NO_CODE)
+    maps = forms.IntegerField(label="Number of Map Tasks", required=False)
+    reduces = forms.IntegerField(label="Number of Reduce Tasks", required=False)
     sort = forms.ChoiceField(label="Sort Order", choices=[(order.value, order.title()) for order in SortOrder])
 
     use_required_attribute = False  # the editors hide their text areas
@@ -33,11 +34,11 @@ class SettingsForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         limits = site.settings().limits
-        self.fields["maps"].widget.attrs |= {"max": limits.map_tasks, "placeholder": "automatic"}
-        self.fields["reduces"].widget.attrs |= {"max": limits.reduce_tasks, "placeholder": "1"}
+        self.fields["maps"].widget.attrs |= {"min": 1, "max": limits.map_tasks, "placeholder": "automatic"}
+        self.fields["reduces"].widget.attrs |= {"min": 1, "max": limits.reduce_tasks, "placeholder": "1"}
 
     def clean_name(self) -> str:
         return str(self.cleaned_data["name"] or DEFAULT_NAME)
 
     def clean_reduces(self) -> int:
-        return int(self.cleaned_data["reduces"] or 1)
+        return 1 if self.cleaned_data["reduces"] is None else int(self.cleaned_data["reduces"])

@@ -14,10 +14,10 @@ from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from webmapreduce.model.errors import Failure, Killed
-from webmapreduce.model.report import Progress
+from webmapreduce.model.report import Phase, Progress
 from webmapreduce.web.jobs.models import Job
 
-LEASE = timedelta(seconds=15)
+LEASE = timedelta(seconds=10)
 MOST_CRASHES = 3
 CRASHED = Failure(f"The server stopped while running this job, {MOST_CRASHES} times over. Tell its administrator.")
 
@@ -80,7 +80,7 @@ def finish(job: Job, failure: Failure | None, **changes: Any) -> bool:
     elif failure:
         changes |= {"state": Job.State.FAILED, "error": asdict(failure)}
     else:
-        changes |= {"state": Job.State.SUCCEEDED, "progress": asdict(Progress(map=1, shuffle=1, reduce=1))}
+        changes |= {"state": Job.State.SUCCEEDED, "progress": asdict(Progress(Phase.REDUCE, 1, 1, 1))}
     return bool(_held(job).update(ended=timezone.now(), lease=None, **changes))
 
 

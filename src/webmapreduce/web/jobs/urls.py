@@ -16,6 +16,7 @@ urlpatterns = [
     path("jobs/<int:job_id>/output.tsv", output.download, {"csv": False}, name="output_tsv"),
     path("jobs/<int:job_id>/output.csv", output.download, {"csv": True}, name="output_csv"),
     path("storage", job.storage, name="storage"),
+    path("storage/delete-tests", job.delete_tests, name="delete_tests"),
     path("configurations", configurations.configurations, name="configurations"),
     path("configurations/<int:configuration_id>", configurations.versions, name="versions"),
     path("configurations/<int:configuration_id>/restore", configurations.restore, name="restore"),

@@ -12,6 +12,7 @@ from webmapreduce.model import units
 
 register = template.Library()
 register.filter("size", units.size_text)
+register.filter("seconds", units.duration_text)
 register.filter("plural", units.plural)
 
 SHOWN_CHARACTERS = 2000
@@ -30,6 +31,12 @@ def plain(value: object) -> str:
 def text(value: object) -> SafeString:
     """A name, message or log. Right-to-left writing in it cannot reorder what is around it."""
     return format_html("<bdi>{}</bdi>", plain(value))
+
+
+@register.filter
+def path(value: str) -> SafeString:
+    """As `text`, and free to wrap after each slash."""
+    return mark_safe("/<wbr>".join(map(text, value.split("/"))))
 
 
 @register.filter
@@ -76,10 +83,3 @@ def when(time: datetime | None) -> str:
 @register.filter
 def percent(share: float) -> str:
     return f"{share * 100:.0f}%"
-
-
-@register.filter
-def seconds(value: float) -> str:
-    if value < 1:
-        return f"{value * 1000:.0f} ms"
-    return f"{value:.1f} s" if value < 60 else f"{value // 60:.0f} min {value % 60 // 1:.0f} s"

@@ -16,4 +16,6 @@ def main() -> None:
     except (ValueError, RecursionError, MemoryError) as error:
         sys.exit(f"0: {type(error).__name__}: {error}")
     if role not in code.co_names and role not in code.co_consts:
-        sys.exit(f'0: it has no function named "{role}".')
+        other = "reducer" if role == "mapper" else "mapper"
+        swapped = f' It has "{other}": are the two swapped?' if other in code.co_names else ""
+        sys.exit(f'0: it has no function named "{role}".{swapped}')

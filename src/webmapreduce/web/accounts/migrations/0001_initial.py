@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
                 (
                     "username",
                     models.CharField(
+                        error_messages={"unique": "A user of that name already exists."},
                         max_length=64,
                         unique=True,
                         validators=[

@@ -18,7 +18,13 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("stored", "Stored"), ("mounted", "Mounted"), ("output", "Output")], max_length=8
+                        choices=[
+                            ("stored", "Stored"),
+                            ("typed", "Typed"),
+                            ("mounted", "Mounted"),
+                            ("output", "Output"),
+                        ],
+                        max_length=8,
                     ),
                 ),
                 ("path", models.CharField(max_length=255, unique=True)),

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.paginator import Page
+from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from webmapreduce.web.jobs import actions
 from webmapreduce.web.jobs.flow import COLUMNS, GROUPS, PAIRS, RECORDS, RESULTS, Flow
 from webmapreduce.web.jobs.models import Job
-from webmapreduce.web.pages import Request, page_of
+from webmapreduce.web.pages import Request
 
 ROWS = 20
 TITLES = {RECORDS: "Input records", PAIRS: "Mapper output", GROUPS: "Shuffled groups", RESULTS: "Reducer output"}
@@ -51,11 +51,14 @@ def flow_context(request: Request, job: Job) -> dict[str, Any]:
     if not Flow.exists(job.folder):
         return {}
     data = Flow(job.folder)
-    match = PICK.fullmatch(request.GET.get("pick", ""))
+    wanted = request.GET.get("find")
+    found = data.find_group(wanted.encode(errors="replace")) if wanted else None
+    match = PICK.fullmatch(request.GET.get("pick", "") if found is None else f"{GROUPS}-{found}")
     pick = match if match and int(match[2]) < len(data.rows[match[1]]) else None
     related = data.related(pick[1], int(pick[2])) if pick else {}
     return {
         "columns": [_column(request, data, name, pick, related.get(name, ())) for name in COLUMNS],
+        "wanted": wanted,
         "picked": bool(pick),
         "flow_is_cut": data.cut,
     }
@@ -65,7 +68,8 @@ def _column(request: Request, data: Flow, name: str, pick: re.Match[str] | None,
     """A column that fits on a page lights up the related rows. A longer one shows those alone."""
     lines = data.rows[name]
     narrowed = pick is not None and pick[1] != name and len(lines) > ROWS
-    page = page_of(request, related if narrowed else range(len(lines)), ROWS, parameter=name)
+    first_page = int(pick[2]) // ROWS + 1 if pick and pick[1] == name else 1
+    page = Paginator(related if narrowed else range(len(lines)), ROWS).get_page(request.GET.get(name, first_page))
     lit = set(related)
     rows = []
     for number in page:

@@ -6,13 +6,14 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget
 
 from webmapreduce.model.report import Phase
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota
-from webmapreduce.web.errors import wants_json
+from webmapreduce.web.errors import back, wants_json
 from webmapreduce.web.jobs import actions, charts, queue, records
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.jobs.views.flow import flow_context
@@ -71,14 +72,21 @@ def kill(request: Request, job_id: int) -> HttpResponse:
     actions.kill(job)
     if wants_json(request):
         return JsonResponse({"state": job.state})
-    return _result(request, job) if request.htmx else redirect("job", job.id)
+    return _result(request, job) if request.htmx else back(request, otherwise=reverse("job", args=[job.id]))
 
 
 @require_POST
 def delete(request: Request, job_id: int) -> HttpResponse:
     actions.delete(get_object_or_404(actions.jobs_for(request.user), id=job_id))
     messages.success(request, "The job and its output have been deleted.")
-    return redirect("history")
+    return back(request, gone=reverse("job", args=[job_id]), otherwise=reverse("history"))
+
+
+@require_POST
+def delete_tests(request: Request) -> HttpResponse:
+    count = actions.delete_all(request.user.jobs.filter(test=True))
+    messages.success(request, f"Deleted {plural(count, 'test job')}.")
+    return redirect("storage")
 
 
 def history(request: Request) -> HttpResponse:

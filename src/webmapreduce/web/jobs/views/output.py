@@ -15,7 +15,7 @@ from webmapreduce.web.jobs.arranged import arranged
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.pages import Request, cleaned, page_of
 
-ROWS = 100
+ROWS = 50
 ORDERS = [
     ("", "As emitted"),
     ("key", "Key, lowest first"),
@@ -23,7 +23,7 @@ ORDERS = [
     ("value", "Value, lowest first"),
     ("-value", "Value, highest first"),
 ]
-SHOWS = [("", "Table"), ("chart", "Chart"), ("bars", "Bar chart")]
+SHOWS = [("", "Table"), ("chart", "Chart (a line if keys are numbers)"), ("bars", "Bars")]
 
 
 class ViewForm(forms.Form):

@@ -11,8 +11,11 @@ from django.views.decorators.http import require_POST
 from webmapreduce.languages.language import all_languages, language_named
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import Role, SortOrder
+from webmapreduce.model.units import KIB
 from webmapreduce.storage.source import read_source
 from webmapreduce.web import site
+from webmapreduce.web.accounts.models import User
+from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.datasets.uploads import uploads_in
 from webmapreduce.web.jobs import actions, tester
@@ -23,6 +26,7 @@ from webmapreduce.web.pages import Request, cleaned
 
 FIRST_LANGUAGE = "python3"
 FIRST_INPUT = "the cat sat on the mat\nthe dog sat\n"
+EDITABLE_BYTES = 256 * KIB
 # A test that takes longer than this shows its progress, and a Kill Job button.
 TEST_WAIT_SECONDS = 1
 
@@ -31,20 +35,19 @@ def workbench(request: Request) -> HttpResponse:
     origin = _origin(request)
     settings = origin.settings() if origin else _word_count()
     paths = request.GET.getlist("input") or settings.get("input_paths", [])
-    public = list(Dataset.objects.filter(owner=None).order_by("path").values("path", "size"))
-    public_paths = {dataset["path"] for dataset in public}
-    inputs = [{"kind": "dataset", "dataset": x} if x in public_paths else {"kind": "path", "path": x} for x in paths]
+    word_count_inputs = [{"kind": "text", "text": FIRST_INPUT}]
     languages = {
         each.id: {"mode": each.editor_mode} | {role: each.starter(role) for role in Role}
         for each in all_languages().values()
     }
     context = {
         "form": SettingsForm(initial=settings),
-        "public": public,
+        "public": Dataset.objects.filter(owner=None).order_by("path").values("path", "size"),
         "failure": origin.failure if isinstance(origin, Job) else None,
         "setup": {
             "user": request.user.username,
-            "inputs": inputs or [{"kind": "text", "text": FIRST_INPUT}],
+            "inputs": _input_states(request.user, paths) or word_count_inputs,
+            "wordCount": _word_count() | {"inputs": word_count_inputs},
             "languages": languages,
         },
     }
@@ -59,6 +62,21 @@ def _origin(request: Request) -> JobSettings | None:
                 raise Http404
             return get_object_or_404(rows, id=number)
     return None
+
+
+def _input_states(user: User, paths: list[str]) -> list[dict[str, Any]]:
+    """How the form shows each path. Typed input comes with its text, so that it can be edited again."""
+    datasets = {each.path: each for each in tree.readable(user).filter(path__in=paths[: actions.MOST_INPUTS])}
+
+    def state(path: str) -> dict[str, Any]:
+        dataset = datasets.get(path)
+        if dataset and not dataset.owner_id:
+            return {"kind": "dataset", "dataset": path}
+        if dataset and dataset.kind == Dataset.Kind.TYPED and dataset.size <= EDITABLE_BYTES:
+            return {"kind": "path", "path": path, "text": dataset.root.read_text("utf-8"), "textStored": True}
+        return {"kind": "path", "path": path}
+
+    return list(map(state, paths))
 
 
 def _word_count() -> dict[str, Any]:
@@ -86,7 +104,8 @@ def _inputs(posted: QueryDict) -> list[actions.Input]:
     inputs: list[actions.Input] = []
     for kind, content in zip(posted.getlist("kind"), posted.getlist("content"), strict=False):
         if kind != "text" and not content.strip():
-            raise InputError("Choose a dataset." if kind == "dataset" else "Type the path of the input.")
+            missing = "choose a dataset" if kind == "dataset" else "type a path"
+            raise InputError(f"Input {len(inputs) + 1} is empty: {missing}.")
         inputs.append(actions.Typed(content) if kind == "text" else content)
     return inputs
 

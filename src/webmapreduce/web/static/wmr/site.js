@@ -29,3 +29,7 @@ document.addEventListener("htmx:afterRequest", (event) => {
   offline.hidden = status > 0 && status < 500;
   if (status === 404) location.reload(); // the job has been deleted
 });
+
+// A page that shows a new secret came from a post, which a refresh must not repeat.
+const address = document.querySelector("[data-address]")?.dataset.address;
+if (address) history.replaceState(null, "", address);

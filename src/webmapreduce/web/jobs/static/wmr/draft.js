@@ -1,31 +1,52 @@
-// What has been typed, kept in this browser. Each user has a draft for each address that the form opens at.
+// What has been typed, kept in this browser.
+//
+// Each entry of a tab's history has its own copy, so a refresh or Back returns to just what was there.
+// The user's latest few drafts also outlive their tabs, and New Job opens on the newest.
 
-const KEPT = 20;
+const KEPT = 12;
 
-export class Draft {
+export class Drafts {
   constructor(user) {
     this.prefix = `wmr-draft ${user} `;
-    this.key = this.prefix + location.search;
+    this.entry = history.state?.entry ?? uniqueId();
+    history.replaceState({ entry: this.entry }, "");
+    this.current = read(() => sessionStorage, this.prefix + this.entry);
   }
 
-  load() {
-    return attempt(() => JSON.parse(localStorage.getItem(this.key))?.state);
+  // Newest first.
+  all() {
+    const keys = attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(this.prefix))) ?? [];
+    return keys.map((key) => read(() => localStorage, key)).filter(Boolean).sort((a, b) => b.time - a.time);
+  }
+
+  // Go on with a draft or, given none, leave the present one as it is and begin another.
+  use(draft) {
+    this.current = draft;
   }
 
   // Says whether it could.
   save(state) {
+    if (JSON.stringify(state) === JSON.stringify(this.current?.state)) return true;
+    // If another tab has written to the same draft, this one becomes a draft of its own.
+    const ours = this.current && read(() => localStorage, this.prefix + this.current.id)?.time === this.current.time;
+    this.current = { id: ours ? this.current.id : uniqueId(), time: Date.now(), state };
+    if (location.search) history.replaceState(history.state, "", location.pathname);
+    const text = JSON.stringify(this.current);
+    attempt(() => sessionStorage.setItem(this.prefix + this.entry, text));
     return attempt(() => {
-      const timeOf = (key) => JSON.parse(localStorage.getItem(key)).time;
-      const others = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix) && key !== this.key);
-      if (others.length >= KEPT) localStorage.removeItem(others.sort((a, b) => timeOf(a) - timeOf(b))[0]);
-      localStorage.setItem(this.key, JSON.stringify({ time: Date.now(), state }));
+      if (!ours) for (const old of this.all().slice(KEPT - 1)) localStorage.removeItem(this.prefix + old.id);
+      localStorage.setItem(this.prefix + this.current.id, text);
       return true;
     });
   }
+}
 
-  discard() {
-    attempt(() => localStorage.removeItem(this.key));
-  }
+function uniqueId() {
+  return Math.random().toString(36).slice(2);
+}
+
+function read(storage, key) {
+  return attempt(() => JSON.parse(storage().getItem(key))) ?? undefined;
 }
 
 // Storage may be full, or turned off.

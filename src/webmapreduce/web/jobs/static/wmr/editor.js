@@ -3,6 +3,9 @@
 ace.config.set("useStrictCSP", true);
 ace.config.set("basePath", new URL("../django_ace/ace", import.meta.url).pathname);
 
+const LINE_PX = 20;
+const ROOM_FOR_THE_REST_PX = 340; // the buttons and the start of the result
+
 export class Editor {
   constructor(pane, onChange) {
     this.role = pane.dataset.role;
@@ -18,12 +21,13 @@ export class Editor {
       highlightGutterLine: false,
       wrap: true,
       minLines: 12,
-      maxLines: 32,
+      maxLines: Math.max(12, Math.floor((innerHeight - ROOM_FOR_THE_REST_PX) / LINE_PX)),
       enableKeyboardAccessibility: true,
       textInputAriaLabel: `${this.role} source code`,
     });
     this.ace.renderer.setScrollMargin(8, 8);
     this.ace.renderer.scroller.setAttribute("aria-label", `${this.role} editor: press Enter to edit, and Escape to leave`);
+    pane.addEventListener("click", (event) => event.target === pane && this.ace.focus()); // below the last line
     this.ace.on("change", () => {
       this.field.value = this.text;
       this.unmark();
@@ -38,6 +42,11 @@ export class Editor {
   // Ctrl+Z undoes this.
   set text(text) {
     if (text !== this.text) this.ace.setValue(text, -1);
+  }
+
+  open(text, mode) {
+    this.ace.session.setValue(text); // which also empties the undo history
+    this.mode = mode;
   }
 
   set mode(name) {

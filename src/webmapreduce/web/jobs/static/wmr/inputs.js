@@ -23,6 +23,7 @@ export class Input {
     this.fields.text.addEventListener("input", () => this.show("text"));
     this.fields.path.addEventListener("input", () => this.show("path"));
     for (const event of ["focus", "input"]) this.fields.path.addEventListener(event, () => this.complete(completeUrl));
+    allowTabs(this.fields.text);
     this.show(state.kind, state.textStored);
   }
 
@@ -35,6 +36,7 @@ export class Input {
   show(kind, textStored = false) {
     Object.assign(this, { kind, textStored });
     for (const radio of this.radios) radio.checked = radio.value === kind;
+    this.element.querySelector("[data-stored]").hidden = !textStored;
     for (const panel of this.element.querySelectorAll("[data-kind]")) {
       panel.hidden = panel.dataset.kind !== kind && !(textStored && panel.dataset.kind === "text");
     }
@@ -63,4 +65,17 @@ export class Input {
     const { paths = [] } = await request.then((response) => response.json()).catch(() => ({}));
     if (path === this.fields.path.value) this.suggestions.replaceChildren(...paths.map((each) => new Option("", each)));
   }
+}
+
+// A tab parts a key from its value. Tab moves on as usual until one clicks or types in the box, and again after Esc.
+function allowTabs(box) {
+  let editing = false;
+  for (const type of ["input", "pointerdown"]) box.addEventListener(type, () => (editing = true));
+  box.addEventListener("blur", () => (editing = false));
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") editing = false;
+    if (event.key !== "Tab" || event.shiftKey || !editing) return;
+    event.preventDefault();
+    document.execCommand("insertText", false, "\t"); // unlike setRangeText, this can be undone
+  });
 }

@@ -1,73 +1,53 @@
-// The New Job page.
+// The New Job page: what its form opens on, and what Test, Submit and Save do.
 
-import { Draft } from "./draft.js";
-import { Editor } from "./editor.js";
-import { Input } from "./inputs.js";
+import { Drafts } from "./draft.js";
+import { JobForm } from "./form.js";
 import { send } from "./send.js";
 
-const SETTINGS = ["name", "language", "sort", "maps", "reduces"];
 const WAITING = { test: "Testing…", submit: "Submitting…", save: "Saving…" };
+const RESULT_IN_VIEW_PX = 200;
 
 const byId = (id) => document.getElementById(id);
-const [form, result, status, refusal] = ["workbench", "result", "status", "refusal"].map(byId);
+const [element, result, status, refusal, menu] = ["workbench", "result", "status", "refusal", "drafts"].map(byId);
 const setup = JSON.parse(byId("setup").textContent);
-const draft = new Draft(setup.user);
-const fields = Object.fromEntries(SETTINGS.map((name) => [name, form.elements[name]]));
-const editors = [...form.querySelectorAll("[data-role]")].map((pane) => new Editor(pane, changed));
-let inputs = [];
-let loading = true;
+const drafts = new Drafts(setup.user);
+const form = new JobForm(element, setup.languages, changed);
 let sending = false;
 let unkept = false;
 
-// The form's state, and its draft
+// Drafts
 
-function state() {
-  return {
-    ...Object.fromEntries(SETTINGS.map((name) => [name, fields[name].value])),
-    ...Object.fromEntries(editors.map((editor) => [editor.role, editor.text])),
-    inputs: inputs.map((input) => input.state),
-  };
-}
-
-function load(saved) {
-  loading = true;
-  for (const name of SETTINGS) fields[name].value = saved[name] ?? "";
-  fields.language.value ||= Object.keys(setup.languages)[0];
-  for (const editor of editors) {
-    editor.text = saved[editor.role];
-    editor.mode = language().mode;
-  }
-  inputs = [];
-  byId("inputs").replaceChildren();
-  saved.inputs.forEach(addInput);
-  byId("tasks").open = Boolean(saved.maps) || saved.reduces > 1;
-  loading = false;
+function open() {
+  const query = new URLSearchParams(location.search);
+  const given = { ...form.state, inputs: setup.inputs };
+  if (drafts.current) return form.load(drafts.current.state);
+  const latest = !query.has("job") && !query.has("configuration") && drafts.all()[0];
+  if (!latest) return form.load(given);
+  drafts.use(query.has("input") ? undefined : latest);
+  form.load(query.has("input") ? { ...latest.state, inputs: given.inputs } : latest.state);
+  status.textContent = "This is your latest work.";
 }
 
 function changed() {
-  if (!loading) unkept = !draft.save(state());
+  unkept = !drafts.save(form.state);
+  if (!sending) status.textContent = "";
 }
 
-function language() {
-  return setup.languages[fields.language.value];
+function listDrafts() {
+  const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const others = drafts.all().filter((draft) => draft.id !== drafts.current?.id);
+  const label = ({ state, time }) => `${state.name.slice(0, 40) || "Untitled job"} · ${when(time)}`;
+  menu.querySelector("optgroup").replaceChildren(...others.map((draft) => new Option(label(draft), draft.id)));
 }
 
-function addInput(saved) {
-  const input = new Input(saved, form.dataset.complete);
-  inputs.push(input);
-  byId("inputs").append(input.element);
-  input.element.querySelector("[data-remove]").addEventListener("click", () => {
-    inputs = inputs.filter((other) => other !== input);
-    input.element.remove();
-    byId("add-input").focus();
-    changed();
-  });
-  return input;
-}
-
-function useStarters() {
-  for (const editor of editors) editor.text = language()[editor.role];
-  byId("starter-offer").hidden = true;
+function switchDraft() {
+  const draft = drafts.all().find((each) => each.id === menu.value);
+  if (!draft && menu.value !== "afresh") return;
+  drafts.use(draft);
+  form.load(draft?.state ?? setup.wordCount);
+  menu.value = "";
+  changed();
+  listDrafts();
 }
 
 // Test, Submit and Save
@@ -77,17 +57,17 @@ async function act(action) {
   sending = refusal.hidden = true;
   status.textContent = WAITING[action];
   try {
-    const sentInputs = [...inputs];
+    const inputs = [...form.inputs];
     const sent = [];
-    for (const input of sentInputs) sent.push(await input.content());
-    const body = new URLSearchParams(new FormData(form));
+    for (const input of inputs) sent.push(await input.content());
+    const body = new URLSearchParams(new FormData(element));
     body.set("action", action);
     for (const pair of sent.flatMap(Object.entries)) body.append(...pair);
     // A new test takes the place of one that is still running.
     const kill = action === "test" && result.querySelector("[data-kill]")?.dataset.kill;
     if (kill) send(kill).catch(() => {});
-    const answer = await send(form.dataset.send, body);
-    sentInputs.forEach((input, number) => input.storedAt(answer.paths[number], sent[number]));
+    const answer = await send(element.dataset.send, body);
+    inputs.forEach((input, number) => input.storedAt(answer.paths[number], sent[number]));
     changed();
     show(answer);
   } catch (error) {
@@ -98,23 +78,22 @@ async function act(action) {
   }
 }
 
-function show({ redirect, message, html }) {
+function show({ redirect, message = "", html }) {
+  status.textContent = message;
   if (redirect) {
-    draft.discard(); // the job keeps all of it
-    unkept = false;
+    unkept = false; // the job keeps all of it
     location.assign(redirect);
-  } else if (message) {
-    status.textContent = message;
-  } else {
+  } else if (html) {
     htmx.swap(result, html, { swapStyle: "innerHTML" });
     resultArrived();
+    scrollBy(0, Math.max(0, result.getBoundingClientRect().top + RESULT_IN_VIEW_PX - innerHeight));
   }
 }
 
 function resultArrived() {
-  status.textContent = result.querySelector("[data-summary]")?.dataset.summary ?? "";
+  status.textContent = result.querySelector("[data-summary]")?.dataset.summary ?? status.textContent;
   const failure = result.querySelector(".failure");
-  for (const editor of editors) {
+  for (const editor of form.editors) {
     const line = failure?.dataset.program === editor.role && Number(failure.dataset.line);
     if (line) editor.mark(line, failure.querySelector(".message").textContent);
     else editor.unmark();
@@ -126,10 +105,10 @@ function refuse(error) {
   refusal.textContent = error.message;
   refusal.hidden = false;
   if (error.status === 401) {
-    const href = `${form.dataset.login}?${new URLSearchParams({ next: location.pathname + location.search })}`;
-    refusal.append(" ", Object.assign(document.createElement("a"), { href, textContent: "Log in again" }));
-    if (!unkept) refusal.append(". Your work will still be here.");
+    const link = Object.assign(document.createElement("a"), { href: element.dataset.login, textContent: "Log in again" });
+    refusal.append(" ", link, unkept ? "" : ". Your work will still be here.");
   }
+  refusal.scrollIntoView({ block: "nearest" });
 }
 
 async function uploadSource(editor, chooser) {
@@ -137,60 +116,34 @@ async function uploadSource(editor, chooser) {
   body.append("files", chooser.files[0]);
   refusal.hidden = true;
   try {
-    editor.text = (await send(form.dataset.source, body)).text;
+    editor.text = (await send(element.dataset.source, body)).text;
   } catch (error) {
     refuse(error);
   }
   chooser.value = "";
 }
 
-// Wiring
+function testOnControlEnter(event) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  act("test");
+}
 
-const opening = { ...state(), inputs: setup.inputs };
-const restored = draft.load();
-load(restored ?? opening);
-byId("restored").hidden = !restored;
-if (!restored) resultArrived();
-for (const editor of editors) editor.ace.session.getUndoManager().reset();
+open();
+listDrafts();
+resultArrived();
 
-form.addEventListener("input", changed);
-form.addEventListener("change", changed);
-form.addEventListener("submit", (event) => {
+element.addEventListener("submit", (event) => {
   event.preventDefault();
   act(event.submitter?.value ?? "test");
 });
-document.addEventListener(
-  "keydown",
-  (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    act("test");
-  },
-  { capture: true },
-);
-result.addEventListener("htmx:afterSwap", (event) => event.target === result && resultArrived());
-addEventListener("beforeunload", (event) => unkept && event.preventDefault());
-
-byId("add-input").addEventListener("click", () => {
-  addInput({ kind: "path" }).fields.path.focus();
-  changed();
-});
-byId("restored").querySelector("button").addEventListener("click", () => {
-  if (!confirm("Discard your draft?")) return;
-  load(opening);
-  draft.discard();
-  byId("restored").hidden = true;
-});
-byId("starter-offer").querySelector("button").addEventListener("click", useStarters);
-fields.language.addEventListener("change", () => {
-  const starters = Object.values(setup.languages);
-  const untouched = editors.every(({ role, text }) => !text.trim() || starters.some((each) => each[role] === text));
-  for (const editor of editors) editor.mode = language().mode;
-  if (untouched) useStarters();
-  else byId("starter-offer").hidden = false;
-});
-for (const editor of editors) {
-  const chooser = form.querySelector(`[data-role=${editor.role}] [type=file]`);
+for (const editor of form.editors) {
+  const chooser = element.querySelector(`[data-role=${editor.role}] [type=file]`);
   chooser.addEventListener("change", () => chooser.files.length && uploadSource(editor, chooser));
 }
+menu.addEventListener("focus", listDrafts);
+menu.addEventListener("change", switchDraft);
+result.addEventListener("htmx:afterSwap", (event) => event.target === result && resultArrived());
+document.addEventListener("keydown", testOnControlEnter, { capture: true });
+addEventListener("beforeunload", (event) => unkept && event.preventDefault());
