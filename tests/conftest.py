@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("WMR_")]:
     del os.environ[name]
 DATA = os.environ["WMR_DATA"] = tempfile.mkdtemp(prefix="wmr-tests-")
+os.environ["WMR_CACHE"] = f"{DATA}/cache"  # for every site and command, so that each harness is prepared once
 open_site()
 
 

@@ -13,9 +13,11 @@ import pytest
 
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots
+from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model.job import JobSpec
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.report import JobResult
+from webmapreduce.settings import load_settings
 from webmapreduce.storage.listing import list_files
 
 ROOT = Path(__file__).parents[1]
@@ -52,6 +54,10 @@ WITHOUT_LANDLOCK = [
     "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
     "f.add_rule(s.ERRNO(errno.ENOSYS), 444); f.load(); os.execv(sys.argv[1], sys.argv[1:])",
 ]
+
+
+def catalogue():
+    return catalogue_of(load_settings())
 
 
 def need(found, what):
@@ -115,6 +121,8 @@ class Runner:
     sandbox: object
     folder: Path
     defaults: dict = dataclasses.field(default_factory=dict)
+    language: str = "python3"
+    languages: object = None
 
     def __call__(
         self, data, mapper=COPY_MAPPER, reducer=COPY_REDUCER, *, encoding="utf-8", limits=None, watch=None, **options
@@ -126,14 +134,16 @@ class Runner:
             (folder / "in" / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / "in" / name).write_bytes(content.encode() if isinstance(content, str) else content)
         job = JobSpec(
-            "python3",
+            self.language,
             textwrap.dedent(mapper),
             textwrap.dedent(reducer),
             tuple(list_files(folder / "in", "in", encoding)),
             limits=Limits(**limits or {}),
             **self.defaults | options,
         )
-        result = LocalEngine(self.sandbox, folder, Slots(2)).run(job, folder / "out", watch or (lambda _: None))
+        result = LocalEngine(self.sandbox, folder, Slots(2), self.languages or catalogue()).run(
+            job, folder / "out", watch or (lambda _: None)
+        )
         assert {path.name for path in folder.iterdir()} <= {"in", "out"}
         parts = None
         if (folder / "out").exists():

@@ -21,7 +21,7 @@ OWN_PID = 0x7E57AB1E  # no real pid is this large; the launcher puts the command
 ALLOWED = """
     read readv pread64 preadv write writev pwrite64 pwritev lseek ftruncate fadvise64
     close close_range dup dup2 dup3 pipe pipe2 eventfd2
-    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents64 getcwd chdir fchdir
     brk munmap mremap mprotect madvise mincore msync membarrier
@@ -30,7 +30,7 @@ ALLOWED = """
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait rt_sigpending sigaltstack
     restart_syscall pause alarm setitimer getitimer nanosleep clock_nanosleep
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit
-    getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups capget
     uname sysinfo getrandom execve exit exit_group
 """
 ALLOWED_IN_A_BUILD = """

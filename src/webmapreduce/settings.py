@@ -24,6 +24,7 @@ class Settings:
     data: Path
     url: str = ""  # the site's public address
     time_zone: str = "UTC"
+    cache: str = ""  # by default, in the data folder
     task_slots: int = 0  # 0: as many as the cores and the memory allow
     limits: Limits = field(default_factory=Limits)
 

@@ -158,7 +158,7 @@ def test_a_small_job_imports_nothing_heavy():
 
 
 def test_the_doctor_finds_all_well():
-    done = wmr(WMR, "doctor")
+    done = wmr(WMR, "doctor", "python3")
     assert done.returncode == 0, done.stdout
     assert b"ok       Python 3" in done.stdout
 
@@ -167,7 +167,7 @@ def test_owner_mode_runs_and_says_so():
     done = wmr(*WITHOUT_LANDLOCK, *RUN)
     assert done.stdout == COUNTS
     assert b"Owner mode" in done.stderr
-    doctor = wmr(*WITHOUT_LANDLOCK, WMR, "doctor")
+    doctor = wmr(*WITHOUT_LANDLOCK, WMR, "doctor", "python3")
     assert doctor.returncode == 1
     assert b"owner mode" in doctor.stdout
     assert b"lsm=" in doctor.stdout

@@ -8,8 +8,16 @@ import psutil
 import pytest
 
 from tests.live import Api, LiveSite
-from tests.support import COUNT_MAPPER, ENDLESS_MAPPER, WITHOUT_LANDLOCK, WMR, eventually, harnesses_under, need
-from webmapreduce.languages.language import language_named
+from tests.support import (
+    COUNT_MAPPER,
+    ENDLESS_MAPPER,
+    WITHOUT_LANDLOCK,
+    WMR,
+    catalogue,
+    eventually,
+    harnesses_under,
+    need,
+)
 from webmapreduce.sandbox.kernel import landlock_abi
 
 SLOW_MAPPER = "import time; time.sleep(2)\n" + COUNT_MAPPER
@@ -101,7 +109,7 @@ def test_owner_mode_has_one_account(tmp_path):
 
 
 def test_a_data_folder_that_programs_could_read_is_refused(monkeypatch):
-    folder = language_named("python3").folder / "data"
+    folder = catalogue().named("python3").folders[0] / "data"
     monkeypatch.setenv("WMR_DATA", str(folder))
     done = subprocess.run([WMR, "serve", "--port", "0"], capture_output=True, text=True, timeout=60)
     assert "which students' programs can read" in done.stderr

@@ -50,7 +50,7 @@ def test_the_wheel_holds_every_file_and_runs_from_anywhere(tmp_path):
         names = set(wheel.namelist())
     source = (path for path in (ROOT / "src").rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     assert {str(path.relative_to(ROOT / "src")) for path in source} <= names
-    script = "import webmapreduce.cli as cli; print(cli.__file__); cli.main(['doctor'])"
+    script = "import webmapreduce.cli as cli; print(cli.__file__); cli.main(['doctor', 'python3'])"
     env = {"PYTHONPATH": tmp_path / "site", "WMR_DATA": tmp_path / "data"}
     printed = subprocess.run([sys.executable, "-c", script], cwd="/", env=env, capture_output=True, text=True).stdout
     assert printed.startswith(str(tmp_path / "site"))

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.support import COUNT_MAPPER, COUNT_REDUCER
-from webmapreduce.languages.language import language_named
+from tests.support import COUNT_MAPPER, COUNT_REDUCER, catalogue
 from webmapreduce.model.job import Role
 from webmapreduce.model.report import Counters, Phase
 
@@ -137,7 +136,7 @@ def test_an_empty_output_is_a_success_with_a_reason(run_both, data, programs, re
 
 
 def test_counters_and_task_times(run_both):
-    starters = (language_named("python3").starter(role) for role in Role)
+    starters = (catalogue().named("python3").starter(role) for role in (Role.MAPPER, Role.REDUCER))
     result = run_both("to be or\nnot to be\n", *starters).result
     assert result.counters == Counters(2, 19, 6, 31, 6, 31, 4, 21, 4)
     assert all(0 < task.started < task.ended <= result.seconds and task.cpu_seconds for task in result.tasks)

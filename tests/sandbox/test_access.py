@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, Runner, need
+from tests.support import ROOT, Runner, catalogue, need
 from webmapreduce.languages.build import build
-from webmapreduce.languages.language import language_named
+from webmapreduce.languages.toolchain import Toolchain
 from webmapreduce.model.errors import ProgramError
 from webmapreduce.model.job import Role
 from webmapreduce.model.limits import Limits
@@ -88,8 +88,10 @@ def canaries():
 
 
 def build_with(sandbox, folder, source, **changes):
-    language = dataclasses.replace(language_named("python3"), **changes)
-    return build(language, Role.MAPPER, source, folder / os.urandom(4).hex(), Limits(), sandbox, threading.Event())
+    language = dataclasses.replace(catalogue().named("python3"), **changes)
+    return build(
+        Toolchain(language, Limits(), sandbox, threading.Event()), Role.MAPPER, source, folder / os.urandom(4).hex()
+    )
 
 
 def reaches(sandbox, stage, probe, canaries, folder):
@@ -110,7 +112,7 @@ if __name__ == "__main__":
         answer = Runner(sandbox, folder)("x", source).output.strip()
     else:
         with pytest.raises(ProgramError) as caught:
-            build_with(sandbox, folder, source, build=["{python}", "-S", "program.py"])
+            build_with(sandbox, folder, source, check=[["{python}", "-S", "program.py"]])
         answer = str(caught.value).split()[-1]
     return {"reached": True, "refused": False}[answer]
 
@@ -164,7 +166,7 @@ def test_a_compiler_cannot_read_a_canary(confined, unconfined, tmp_path, source)
     canary.write_text(f'"{SECRET}"')
     compiler = {
         "source_file": "program.c",
-        "build": [gcc, "-shared", "-fPIC", "program.c", "-o", "program"],
+        "check": [[gcc, "-shared", "-fPIC", "program.c", "-o", "program"]],
         "env": {"PATH": "/usr/bin"},
         "readable": ["/usr/bin", "/usr/lib/gcc", "/usr/libexec/gcc", "/usr/include"],
     }

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.support import Runner, need
+from tests.support import Runner, catalogue, need
 from webmapreduce.languages.build import build
-from webmapreduce.languages.language import language_named
+from webmapreduce.languages.toolchain import Toolchain
 from webmapreduce.model.errors import LimitError
 from webmapreduce.model.job import Role
 from webmapreduce.model.limits import Limits
@@ -110,18 +110,23 @@ def test_a_slow_test_drops_to_the_lowest_priority(run):
     ],
 )
 def test_a_runaway_compiler(run, tmp_path, compiler, says):
-    language = dataclasses.replace(language_named("python3"), build=["{python}", "-S", "program.py", str(tmp_path)])
+    language = dataclasses.replace(
+        catalogue().named("python3"), check=[["{python}", "-S", "program.py", str(tmp_path)]]
+    )
     with pytest.raises(LimitError, match=f"Building the mapper passed the limit of {says}"):
         build(
-            language, Role.MAPPER, PRELUDE + compiler, tmp_path / "b", Limits(**TIGHT), run.sandbox, threading.Event()
+            Toolchain(language, Limits(**TIGHT), run.sandbox, threading.Event()),
+            Role.MAPPER,
+            PRELUDE + compiler,
+            tmp_path / "b",
         )
     assert [each for each in psutil.Process().children(recursive=True) if str(tmp_path) in each.cmdline()] == []
 
 
 def test_a_build_ends_only_when_its_stray_processes_have(run, tmp_path):
-    language = dataclasses.replace(language_named("python3"), build=["{python}", "-S", "program.py"])
+    language = dataclasses.replace(catalogue().named("python3"), check=[["{python}", "-S", "program.py"]])
     source = PRELUDE + "pid = os.fork() or time.sleep(60)\nopen('pid', 'w').write(str(pid))"
-    build(language, Role.MAPPER, source, tmp_path / "b", Limits(), run.sandbox, threading.Event())
+    build(Toolchain(language, Limits(), run.sandbox, threading.Event()), Role.MAPPER, source, tmp_path / "b")
     assert not psutil.pid_exists(int((tmp_path / "b/pid").read_text()))
 
 

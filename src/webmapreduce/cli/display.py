@@ -52,11 +52,19 @@ def show_result(result: JobResult) -> None:
 def _summary(result: JobResult) -> list[str]:
     counters = result.counters
     maps, reduces = (sum(task.phase is phase for task in result.tasks) for phase in (Phase.MAP, Phase.REDUCE))
-    return [
+    rows = [
         f"Finished in {result.seconds:.2f} s with {plural(maps, 'map task')} and {plural(reduces, 'reduce task')}.",
         f"  map     {plural(counters.map_input_records, 'record')} in ({size_text(counters.map_input_bytes)}), "
         f"{counters.map_output_records:,} out ({size_text(counters.map_output_bytes)})",
+    ]
+    if combined := counters.combine_input_records:
+        rows.append(f"  combine {plural(combined, 'record')} in, {counters.combine_output_records:,} out")
+    rows.append(
         f"  reduce  {plural(counters.reduce_input_records, 'record')} in ({size_text(counters.reduce_input_bytes)}) "
         f"as {plural(counters.reduce_input_groups, 'group')}, "
-        f"{counters.reduce_output_records:,} out ({size_text(counters.reduce_output_bytes)})",
-    ]
+        f"{counters.reduce_output_records:,} out ({size_text(counters.reduce_output_bytes)})"
+    )
+    rows += [f"  counter {name}: {amount:,}" for name, amount in sorted(result.measures.counters.items())]
+    for name, timer in sorted(result.measures.timers.items()):
+        rows.append(f"  timer   {name}: {plural(timer.count, 'time')}, {timer.seconds:.3g} s, mean {timer.mean:.3g} s")
+    return rows

@@ -10,7 +10,8 @@ from webmapreduce.cli.run import scratch_folder
 from webmapreduce.engines.local.checkup import exposure, self_test
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots, slot_count
-from webmapreduce.languages.language import all_languages
+from webmapreduce.languages.catalogue import catalogue_of
+from webmapreduce.model.errors import InputError
 from webmapreduce.model.units import plural, size_text
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.settings import load_settings
@@ -22,23 +23,43 @@ If it is missing there, add it to the kernel's lsm= boot option. In a container,
 
 
 @click.command()
-def doctor() -> None:
-    """Check the sandbox and each language."""
+@click.argument("languages", nargs=-1, metavar="[LANGUAGE]...")
+def doctor(languages: tuple[str, ...]) -> None:
+    """Check the sandbox and each language, or only the languages named."""
     settings = load_settings()
-    scratch, slots = scratch_folder(), slot_count(settings)
+    scratch, slots, catalogue = scratch_folder(), slot_count(settings), catalogue_of(settings)
     free, reserve = shutil.disk_usage(scratch).free, settings.limits.disk_reserve_bytes
     full = f"Jobs leave the last {size_text(reserve)} alone. Free some space, or set TMPDIR." * (free <= reserve)
     with Sandbox(for_owner=True) as sandbox:
-        checks = [
-            ("Sandbox: Landlock, seccomp and resource limits", "" if sandbox.abi else MEND_THE_SANDBOX),
-            (f"Data folder: {settings.data}", exposure(settings.data)),
-            (f"Scratch folder: {scratch}, with {size_text(free)} free", full),
+        engine = LocalEngine(sandbox, scratch, Slots(slots), catalogue)
+        problems = [
+            _show("Sandbox: Landlock, seccomp and resource limits", "" if sandbox.abi else MEND_THE_SANDBOX),
+            _show(f"Data folder: {settings.data}", exposure(settings)),
+            _show(f"Scratch folder: {scratch}, with {size_text(free)} free", full),
+            *(_check_language(engine, name) for name in languages or catalogue.ids),
         ]
-        for language in all_languages().values():
-            problem = self_test(LocalEngine(sandbox, scratch, Slots(slots)), language)
-            checks.append((language.name, problem and f"{problem}\n{language.install}"))
-    for subject, problem in checks:
-        mark = click.style("PROBLEM", fg="red") if problem else click.style("ok     ", fg="green")
-        click.echo(f"{mark}  {subject}\n{textwrap.indent(problem, ' ' * 9)}".rstrip())
     click.echo(f"Up to {plural(slots, 'task')} will run at once.")
-    sys.exit(any(problem for _, problem in checks))
+    sys.exit(any(problems))
+
+
+def _check_language(engine: LocalEngine, name: str) -> bool:
+    """A toolchain that is not installed is no fault: a site needs only the languages that it teaches."""
+    try:
+        language = engine.languages.named(name)
+    except InputError as error:
+        return _show(name, str(error))
+    subject = f"{language.name} ({name})"
+    if missing := language.missing_tools:
+        _print(click.style("absent ", fg="yellow"), subject, f"It needs {' and '.join(missing)}. {language.install}")
+        return False
+    problem = self_test(engine, language)
+    return _show(subject, problem and f"{problem}\n{language.install}")
+
+
+def _show(subject: str, problem: str) -> bool:
+    _print(click.style("PROBLEM", fg="red") if problem else click.style("ok     ", fg="green"), subject, problem)
+    return bool(problem)
+
+
+def _print(mark: str, subject: str, detail: str) -> None:
+    click.echo(f"{mark}  {subject}\n{textwrap.indent(detail, ' ' * 9)}".rstrip())

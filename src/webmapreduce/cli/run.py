@@ -12,8 +12,8 @@ import click
 from webmapreduce.cli.display import progress_display, show_result
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots, slot_count
-from webmapreduce.languages.language import all_languages, language_of_file
-from webmapreduce.model.errors import InputError, LimitError
+from webmapreduce.languages.catalogue import catalogue_of
+from webmapreduce.model.errors import InputError, WmrError
 from webmapreduce.model.job import JobSpec, SortOrder
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.settings import load_settings
@@ -43,9 +43,10 @@ def _encoding(ctx: click.Context, param: click.Parameter, label: str) -> str:
 @click.command(context_settings={"allow_extra_args": True})
 @click.option("--mapper", required=True, type=SOURCE, help="The mapper's source file.")
 @click.option("--reducer", required=True, type=SOURCE, help="The reducer's source file. It may be the same.")
+@click.option("--combiner", type=SOURCE, help="The source of a reducer to run on each map task's output.")
 @click.option("--input", "inputs", required=True, multiple=True, metavar="PATH", help="A file or folder. Repeatable.")
 @click.option("--output", type=click.Path(path_type=Path), metavar="DIR", help="[default: standard output]")
-@click.option("--language", type=click.Choice(list(all_languages())), help="[default: from the extension]")
+@click.option("--language", metavar="ID", help="wmr doctor lists them.  [default: from the extension]")
 @click.option("--sort", type=click.Choice([*map(str, SortOrder)]), default="alphabetic", show_default=True)
 @click.option("--maps", type=int, metavar="N", help="Map tasks.  [default: from the input's size]")
 @click.option("--reduces", type=int, default=1, show_default=True, metavar="N", help="Reduce tasks.")
@@ -55,6 +56,7 @@ def _encoding(ctx: click.Context, param: click.Parameter, label: str) -> str:
 def run(
     mapper: Path,
     reducer: Path,
+    combiner: Path | None,
     inputs: tuple[str, ...],
     output: Path | None,
     language: str | None,
@@ -71,14 +73,16 @@ def run(
         raise click.UsageError("--input is empty.")
     settings = load_settings()
     limits = dataclasses.replace(settings.limits, job_seconds=timeout or settings.limits.job_seconds)
+    catalogue = catalogue_of(settings)
     if not language:
-        if not (known := language_of_file(mapper)):
+        if not (known := catalogue.of_file(mapper)):
             raise click.UsageError(f"The name {mapper.name} does not tell its language. Give --language.")
         language = known.id
     job = JobSpec(language, "", "", (), SortOrder(sort), maps, reduces, limits=limits)
     try:
+        catalogue.named(language)
         job.check()
-    except LimitError as error:
+    except WmrError as error:
         raise click.UsageError(str(error)) from error
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
@@ -91,8 +95,9 @@ def run(
                 file for path in inputs for file in list_files(Path(STANDARD_INPUT.get(path, path)), path, encoding)
             )
             job = dataclasses.replace(job, mapper=_source(mapper, job), reducer=_source(reducer, job), inputs=files)
+            job = dataclasses.replace(job, combiner=_source(combiner, job) if combiner else None)
             with progress_display() as watch:
-                engine = LocalEngine(sandbox, scratch, Slots(slot_count(settings)))
+                engine = LocalEngine(sandbox, scratch, Slots(slot_count(settings)), catalogue)
                 result = engine.run(job, output or scratch / "output", watch)
             if not output and not result.failure:
                 _print_parts(scratch / "output")

@@ -1,85 +1,56 @@
-"""Build a student's source into a program, in the sandbox."""
+"""Build a student's source into a program."""
 
-import os
 import re
-import selectors
-import threading
 from pathlib import Path
 
-from webmapreduce.languages.language import Language
-from webmapreduce.model.errors import Failure, HostError, Killed, LimitError, ProgramError
+from webmapreduce.languages import cache
+from webmapreduce.languages.toolchain import Toolchain, heap_mib
+from webmapreduce.model.errors import Failure, InputError, ProgramError
 from webmapreduce.model.job import Role
-from webmapreduce.model.limits import Limits
-from webmapreduce.model.units import KIB, size_text, time_text
-from webmapreduce.sandbox.client import Sandbox
-from webmapreduce.sandbox.command import Caps, Command, Exit, Verdict
-from webmapreduce.tasks.diagnosis import source_lines
-from webmapreduce.tasks.session import STOP_CHECK_SECONDS
-from webmapreduce.tasks.task import Log, Program, first_hint
+from webmapreduce.model.units import printable
+from webmapreduce.tasks.diagnosis import MESSAGE_CHARACTERS, source_lines
+from webmapreduce.tasks.task import Program, first_hint
 
-COMPILER_OUTPUT_BYTES = 16 * KIB
+ERRORS_SHOWN = 4
 
 
-def build(
-    language: Language, role: Role, source: str, folder: Path, limits: Limits, sandbox: Sandbox, stop: threading.Event
-) -> Program:
-    """Build in `folder`, which must not exist yet and must outlive the program."""
+def build(toolchain: Toolchain, role: Role, source: str, folder: Path, *, test: bool = False) -> Program:
+    """Build in `folder`, which must not exist yet and must outlive the program.
+
+    A test skips the steps that only check, because its run finds the same faults as soon.
+    """
+    language = toolchain.language
+    if missing := language.missing_tools:
+        raise InputError(f"{language.name} needs {' and '.join(missing)}, which this machine lacks. {language.install}")
     source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
+    prelude = language.prelude and language.prelude.removesuffix("\n") + "\n"
+    before, after = (prelude, "") if language.prelude_goes == "before" else ("", prelude and "\n" + prelude)
+    places = {"role": role.form, "heap_mib": heap_mib(toolchain.limits)}
+    argv, env = language.command(language.run, **places), language.environment(**places)
+    program = Program(role, source, argv, env, str(folder), language.grants, language.hints, before.count("\n"))
+
+    cache.prepare(toolchain)
+    entry = cache.entry_for(language, role.form, source) if language.build else None
+    if entry and cache.fetch(entry, folder):
+        return program
     folder.mkdir()
-    (folder / language.source_file).write_text(source, encoding="utf-8", errors="replace")
-    caps = Caps(
-        cpu_seconds=limits.build_seconds,
-        clock_seconds=limits.build_seconds * limits.clock_factor,
-        memory_bytes=limits.task_memory_bytes,
-        threads=limits.task_threads,
-        file_bytes=limits.build_folder_bytes,
-        processes=limits.build_processes,
-    )
-    env = language.environment()
-    argv = language.command(language.build, role)
-    command = Command(argv, env | {"TMPDIR": str(folder)}, str(folder), language.grants, caps, build=True)
-    ended, output = _run(command, sandbox, stop)
-    if ended.fault:
-        raise HostError(f"The sandbox could not build the {role}: {ended.fault}.")
-    if ended.verdict:
-        raise LimitError(Failure(f"Building the {role} passed the limit of {_limit(ended.verdict, caps)}.", role))
-    if ended.code:
-        error = re.search(language.build_error, output, re.MULTILINE)
-        message = error["message"] if error else output.strip() or f"the compiler ended with status {ended.code}"
-        lines = source_lines(source, [int(error["line"])] if error else [])
-        hint = first_hint(language.hints, message)
-        raise ProgramError(Failure(f"The {role} cannot run: {message}", role, lines, hint=hint))
-    return Program(
-        role, source, language.command(language.run, role), env, str(folder), language.grants, language.hints
-    )
+    (folder / language.source_file).write_text(before + source + after, encoding="utf-8", errors="replace")
+    steps = language.build + ([] if test else language.check)
+    if printed := toolchain.run(steps, folder, f"Building the {role}", role=role.form):
+        raise ProgramError(_failure(program, language.build_error, printed))
+    if entry:
+        cache.keep(entry, folder, toolchain.sandbox)
+    return program
 
 
-def _run(command: Command, sandbox: Sandbox, stop: threading.Event) -> tuple[Exit, str]:
-    log = Log(COMPILER_OUTPUT_BYTES)
-    source, sink = os.pipe()
-    with (
-        os.fdopen(source, "rb", 0) as output,
-        os.fdopen(sink, "wb", 0),
-        sandbox.start(command, [sink, sink]) as process,
-        selectors.DefaultSelector() as selector,
-    ):
-        selector.register(output, selectors.EVENT_READ)
-        selector.register(process, selectors.EVENT_READ)
-        while not stop.is_set():
-            ready = [key.fileobj for key, _ in selector.select(STOP_CHECK_SECONDS)]
-            if output in ready:
-                log.write(output.read(COMPILER_OUTPUT_BYTES))
-            elif process in ready:
-                return process.wait(), str(log)
-    raise Killed
-
-
-def _limit(verdict: Verdict, caps: Caps) -> str:
-    return {
-        Verdict.CPU: f"{time_text(caps.cpu_seconds)} of CPU time",
-        Verdict.CLOCK: f"{time_text(caps.clock_seconds)} by the clock",
-        Verdict.MEMORY: f"{size_text(caps.memory_bytes)} of memory",
-        Verdict.THREADS: f"{caps.threads} threads",
-        Verdict.PROCESSES: f"{caps.processes} processes",
-        Verdict.FOLDER: f"{size_text(caps.file_bytes)} of files",
-    }[verdict]
+def _failure(program: Program, pattern: str, printed: str) -> Failure:
+    """The first error marks its line. A few more follow it, because one slip often causes them all."""
+    errors = [(int(each["line"] or 0), each["message"]) for each in re.finditer(pattern, printed, re.MULTILINE)]
+    (line, message), *others = list(dict.fromkeys(errors)) or [(0, printed)]
+    rows = [message[:MESSAGE_CHARACTERS]]
+    for number, text in others[: ERRORS_SHOWN - 1]:
+        place = "".join(f", at line {each.number}" for each in source_lines(program, [number]))
+        rows.append(f"Also{place}: {text[:MESSAGE_CHARACTERS]}")
+    words = printable("\n".join(rows), keep="\n")
+    hint = first_hint(program.hints, message[:MESSAGE_CHARACTERS])
+    return Failure(f"The {program.role} cannot run: {words}", program.role, source_lines(program, [line]), hint=hint)

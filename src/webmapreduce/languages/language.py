@@ -1,81 +1,116 @@
-"""A language: the folder that holds its manifest, harness and starter code."""
+"""A language: the folder that holds its manifest, harness, starter code and reference."""
 
 import functools
 import glob
+import hashlib
 import os
+import shutil
 import sys
-import tomllib
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import Role
 from webmapreduce.tasks.task import Hint
 
-MANIFEST = "language.toml"
+Words = list[str]
 
 
 @dataclass(frozen=True)
 class Language:
+    """docs/adding-a-language.md describes each field."""
+
     id: str
-    folder: Path
+    folders: tuple[Path, ...]  # its own, and then those of the languages that it is based on
+    cache: Path
     name: str
-    extensions: list[str]
-    editor_mode: str
-    install: str  # how to get the toolchain
+    extensions: Words
     source_file: str
-    build: list[str]
-    build_error: str  # a pattern with the groups `line` and `message`
-    run: list[str]
-    env: dict[str, str]
-    readable: list[str]  # paths or patterns
-    hints: tuple[Hint, ...]  # for errors
-    empty_hints: tuple[Hint, ...]  # for the source of a program that emitted nothing
+    run: Words
+    editor_mode: str = "text"
+    install: str = ""
+    tools: Words = field(default_factory=list)
+    prepare: list[Words] = field(default_factory=list)
+    build: list[Words] = field(default_factory=list)
+    check: list[Words] = field(default_factory=list)
+    build_error: str = r"^(?P<line>\d{1,8}): (?P<message>.*)"
+    flags: Words = field(default_factory=list)
+    libraries: Words = field(default_factory=list)
+    prelude: str = ""
+    prelude_goes: str = "before"
+    env: dict[str, str] = field(default_factory=dict)
+    readable: Words = field(default_factory=list)
+    hints: tuple[Hint, ...] = ()
+    empty_hints: tuple[Hint, ...] = ()
 
     def starter(self, role: Role) -> str:
-        return (self.folder / "starter" / f"{role}{self.extensions[0]}").read_text(encoding="utf-8")
+        return self._read(f"starter/{role.form}.*")
 
-    def command(self, words: list[str], role: Role) -> tuple[str, ...]:
-        return tuple(word.format(role=role, **self._places()) for word in words)
+    def reference(self) -> str:
+        return self._read("reference.md")
 
-    def environment(self) -> dict[str, str]:
-        return {name: value.format(**self._places()) for name, value in self.env.items()}
+    @property
+    def missing_tools(self) -> Words:
+        return [tool for tool in self.tools if not shutil.which(tool)]
+
+    @property
+    def prepared(self) -> Path:
+        return self.cache / "prepared" / f"{self.id}-{self.fingerprint}"
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that could change a build: the manifest, a file of the folders, or a tool."""
+        files = sorted(path for folder in self.folders for path in folder.rglob("*") if "__pycache__" not in path.parts)
+        tools = [Path(self._places[name]) for name in ("python", *self.tools) if name in self._places]
+        stamps = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in (*files, *tools) if path.is_file()]
+        return hashlib.sha256(repr((self, stamps)).encode()).hexdigest()[:20]
+
+    def command(self, words: Words, **more: object) -> tuple[str, ...]:
+        spliced = (each for word in words for each in (self.flags if word == "{flags}" else [word]))
+        return tuple(self._fill(spliced, **more))
+
+    def environment(self, **more: object) -> dict[str, str]:
+        return dict(zip(self.env, self._fill(self.env.values(), **more), strict=True))
 
     @functools.cached_property
     def grants(self) -> tuple[str, ...]:
         """Every path that its programs and compilers may read."""
-        places = {name: glob.escape(path) for name, path in self._places().items()}
-        patterns = (pattern.format(**places) for pattern in ("{language}", *self.readable))
-        return tuple(path for pattern in patterns for path in sorted(glob.glob(pattern)))  # noqa: PTH207
+        escaped = {name: glob.escape(path) for name, path in self._places.items()}
+        patterns = () if self.missing_tools else (pattern.format_map(escaped) for pattern in self.readable)
+        found = (path for pattern in patterns for path in sorted(glob.glob(pattern)))  # noqa: PTH207
+        tools = (self._places[tool] for tool in self.tools if tool in self._places)
+        return (
+            *map(str, self.folders),
+            *tools,
+            *self.libraries,
+            *found,
+            *([str(self.prepared)] if self.prepare else []),
+        )
 
+    def _fill(self, words: Iterable[str], **more: object) -> list[str]:
+        places = self._places | {"libraries": ":".join(self.libraries)} | more
+        if self.prepare:
+            places["prepared"] = self.prepared
+        try:
+            return [word.format_map(places) for word in words]
+        except (KeyError, ValueError, IndexError) as error:
+            raise InputError(f"The manifest of {self.id} has a placeholder that cannot be filled: {error}.") from error
+
+    @functools.cached_property
     def _places(self) -> dict[str, str]:
-        return {
-            "language": str(self.folder),
+        places = {
             # The interpreter behind any virtual environment, so that programs see none of our packages.
             "python": os.path.realpath(getattr(sys, "_base_executable", sys.executable)),
             "python_prefix": sys.base_prefix,
             "python_stdlib": str(Path(os.__file__).parent),
         }
+        for tool in self.tools:
+            if found := shutil.which(tool):
+                real = Path(found).resolve()
+                places |= {tool: str(real), f"{tool}_prefix": str(real.parent.parent)}
+        return places
 
-
-def load_language(folder: Path) -> Language:
-    manifest = tomllib.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-    for name in ("hints", "empty_hints"):
-        manifest[name] = tuple(Hint(**hint) for hint in manifest.get(name, ()))
-    return Language(id=folder.name, folder=folder, **manifest)
-
-
-@functools.cache
-def all_languages() -> dict[str, Language]:
-    manifests = sorted(Path(__file__).parent.glob(f"*/{MANIFEST}"))
-    return {manifest.parent.name: load_language(manifest.parent) for manifest in manifests}
-
-
-def language_named(name: str) -> Language:
-    if name not in all_languages():
-        raise InputError(f'There is no language "{name}". The languages are: {", ".join(all_languages())}.')
-    return all_languages()[name]
-
-
-def language_of_file(path: Path) -> Language | None:
-    return next((each for each in all_languages().values() if path.suffix.lower() in each.extensions), None)
+    def _read(self, pattern: str) -> str:
+        found = (path for folder in self.folders for path in sorted(folder.glob(pattern)))
+        return next((path.read_text(encoding="utf-8-sig") for path in found), "")

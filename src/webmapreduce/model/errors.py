@@ -12,7 +12,7 @@ class SourceLine:
 @dataclass(frozen=True)
 class Failure:
     message: str
-    program: str = ""  # "mapper" or "reducer", when one of them is the cause
+    program: str = ""  # "mapper", "reducer" or "combiner", when one of them is the cause
     lines: tuple[SourceLine, ...] = ()  # the student's calls that led there, innermost first
     record: str = ""  # the record or key being handled
     hint: str = ""

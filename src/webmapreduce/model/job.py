@@ -11,6 +11,12 @@ from webmapreduce.model.units import size_text
 class Role(StrEnum):
     MAPPER = "mapper"
     REDUCER = "reducer"
+    COMBINER = "combiner"
+
+    @property
+    def form(self) -> str:
+        """What its source defines: a combiner is written as a reducer."""
+        return Role.REDUCER.value if self is Role.COMBINER else self.value
 
 
 class SortOrder(StrEnum):
@@ -37,14 +43,17 @@ class JobSpec:
     reduces: int = 1
     test: bool = False  # a sample of the input, one task a phase, tighter limits, and a trace
     limits: Limits = field(default_factory=Limits)
+    combiner: str | None = None
 
-    def source(self, role: Role) -> str:
-        return self.mapper if role is Role.MAPPER else self.reducer
+    @property
+    def sources(self) -> dict[Role, str]:
+        combiner = {} if self.combiner is None else {Role.COMBINER: self.combiner}
+        return {Role.MAPPER: self.mapper, Role.REDUCER: self.reducer} | combiner
 
     def check(self) -> None:
         """Refuse a job that is past a limit before it starts."""
-        for role in Role:
-            if len(self.source(role).encode(errors="replace")) > self.limits.source_bytes:
+        for role, source in self.sources.items():
+            if len(source.encode(errors="replace")) > self.limits.source_bytes:
                 limit = size_text(self.limits.source_bytes)
                 raise LimitError(f"The {role}'s source code is larger than the limit of {limit}.")
         if len(self.inputs) > self.limits.input_files:

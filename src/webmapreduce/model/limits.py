@@ -16,6 +16,7 @@ class Limits:
     task_memory_bytes: int = GIB
     task_threads: int = 64
     task_log_bytes: int = MIB
+    counters: int = 100
     # Beside each CPU limit stands one by the clock, this many times longer.
     clock_factor: int = 6
 

@@ -51,6 +51,7 @@ class TaskReport:
     attempts: int
     succeeded: bool
     log: str
+    combined: Volume | None = None  # what a map task's combiner left of its output
 
     @property
     def name(self) -> str:
@@ -70,6 +71,26 @@ class Counters:
     reduce_output_records: int = 0
     reduce_output_bytes: int = 0
     reduce_input_groups: int = 0
+    combine_input_records: int = 0
+    combine_output_records: int = 0
+
+
+@dataclass(frozen=True)
+class Timer:
+    count: int
+    seconds: float
+
+    @property
+    def mean(self) -> float:
+        return self.seconds / max(1, self.count)
+
+
+@dataclass(frozen=True)
+class Measures:
+    """A program's own counters and timers, by name."""
+
+    counters: dict[str, int] = field(default_factory=dict)
+    timers: dict[str, Timer] = field(default_factory=dict)
 
 
 @dataclass
@@ -90,6 +111,7 @@ class JobResult:
     notes: tuple[str, ...] = ()  # what the user should know although nothing failed
     heavy_keys: dict[str, float] = field(default_factory=dict)  # each one's share of the map output
     traces: dict[Phase, Trace] = field(default_factory=dict)
+    measures: Measures = field(default_factory=Measures)
 
     @property
     def counters(self) -> Counters:
@@ -98,4 +120,6 @@ class JobResult:
             totals += astuple(sum((task.input for task in self.tasks if task.phase == phase), Volume()))
             totals += astuple(sum((task.output for task in self.tasks if task.phase == phase), Volume()))
         totals.append(sum(task.calls for task in self.tasks if task.phase == Phase.REDUCE))
+        totals.append(sum(task.output.records for task in self.tasks if task.combined))
+        totals.append(sum(task.combined.records for task in self.tasks if task.combined))
         return Counters(*totals)

@@ -1,1 +1,1 @@
-"""Run one map or reduce task: records in, records and a report out."""
+"""Run one map, combine or reduce task: records in, records and a report out."""

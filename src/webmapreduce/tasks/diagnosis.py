@@ -8,7 +8,7 @@ from webmapreduce.model.units import printable, size_text, time_text
 from webmapreduce.sandbox.command import Verdict
 from webmapreduce.tasks.protocol import OUT_OF_MEMORY, OUT_OF_TIME
 from webmapreduce.tasks.session import Ending
-from webmapreduce.tasks.task import Task, first_hint
+from webmapreduce.tasks.task import Program, Task, first_hint
 
 MESSAGE_CHARACTERS = 1000
 MOST_LINES = 8
@@ -39,11 +39,13 @@ def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much
         what = f"exited early, with status {ending.exit.code}."
     role = task.program.role
     record = located.block.describe(located.call) if located and located.block else ""
-    return error(Failure(f"The {role} {what}", role, source_lines(task.program.source, numbers), record, hint))
+    return error(Failure(f"The {role} {what}", role, source_lines(task.program, numbers), record, hint))
 
 
-def source_lines(source: str, numbers: Iterable[int]) -> tuple[SourceLine, ...]:
-    lines = source.split("\n")
+def source_lines(program: Program, numbers: Iterable[int]) -> tuple[SourceLine, ...]:
+    """`numbers` count the lines of the file that was built."""
+    lines = program.source.split("\n")
+    numbers = (number - program.lines_before for number in numbers)
     known = [number for number in dict.fromkeys(numbers) if 1 <= number <= len(lines)]
     return tuple(SourceLine(number, printable(lines[number - 1].strip()[:200])) for number in known[:MOST_LINES])
 

@@ -18,7 +18,7 @@ def broken_rule(pairs: bytes, count: int, role: Role, line_bytes: int) -> str:
     breaks = pattern.replace(b"\t", b"")
     if len(breaks) != 2 * count or breaks != b"\r\n" * count or not pairs.endswith(b"\n"):
         return "a line break in it"
-    if role is Role.MAPPER and len(breaks) < len(pattern) and b"\t\r" in pattern:
+    if role is not Role.REDUCER and len(breaks) < len(pattern) and b"\t\r" in pattern:
         return "a tab in its key"
     if len(pairs) > line_bytes and max(map(len, pairs.split(b"\n"))) > line_bytes:
         return too_long(line_bytes)
@@ -40,7 +40,7 @@ def shown(pair: bytes) -> str:
 
 def suspect(pairs: bytes, role: Role) -> str:
     """The first odd place in a block, for when a second run does not show the pair itself."""
-    key = "[^\r\n\t\udc80-\udcff]" if role is Role.MAPPER else "[^\r\n\udc80-\udcff]"
+    key = "[^\r\n\t\udc80-\udcff]" if role is not Role.REDUCER else "[^\r\n\udc80-\udcff]"
     text = pairs.decode(errors="surrogateescape")
     sound = re.match(f"(?:{key}*+\r[^\r\n\udc80-\udcff]*+\n)*+", text)
     if not sound or sound.end() == len(text):

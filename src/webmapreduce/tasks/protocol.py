@@ -10,7 +10,7 @@ from webmapreduce.model.units import MIB
 
 # A harness may put this much into a frame of several pairs, whatever the limit on one line.
 FRAME_BYTES = 4 * MIB
-HEADER = re.compile(rb"(pairs|pair|at|done|error) (\d{1,18}) (\d{1,18})")
+HEADER = re.compile(rb"(pairs|pair|at|done|error|counters|timers) (\d{1,18}) (\d{1,18})")
 HEADER_BYTES = 64
 # Two names for an error's type that mean the same in every language.
 OUT_OF_MEMORY, OUT_OF_TIME = "OutOfMemory", "OutOfTime"

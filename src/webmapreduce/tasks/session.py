@@ -19,7 +19,7 @@ from webmapreduce.model.report import Volume
 from webmapreduce.model.units import KIB
 from webmapreduce.sandbox.client import Process, Sandbox
 from webmapreduce.sandbox.command import Caps, Command, Exit
-from webmapreduce.tasks import pairs
+from webmapreduce.tasks import measures, pairs
 from webmapreduce.tasks.protocol import Block, Frame, FrameReader, Garbled, Kind, Mode, Oversized
 from webmapreduce.tasks.task import Tally, Task
 
@@ -162,6 +162,8 @@ class Session:
                 self._take_pairs(frame.data, frame.number)
             case b"pair":
                 self._take_pairs(frame.data, 1, line=frame.number)
+            case b"counters" | b"timers":
+                measures.add_frame(self.tally.measures, frame.kind, frame.data, self.task.limits.counters)
             case b"error":
                 self.ending.call, self.ending.error = frame.number, frame.data
             case _:

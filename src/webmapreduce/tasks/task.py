@@ -8,7 +8,7 @@ from pathlib import Path
 
 from webmapreduce.model.job import Role
 from webmapreduce.model.limits import Limits
-from webmapreduce.model.report import Trace, Volume
+from webmapreduce.model.report import Measures, Trace, Volume
 from webmapreduce.model.units import size_text
 from webmapreduce.tasks.protocol import Block
 
@@ -25,7 +25,7 @@ def first_hint(hints: Iterable[Hint], text: str) -> str:
 
 @dataclass(frozen=True)
 class Program:
-    """A built mapper or reducer."""
+    """A built mapper, reducer or combiner."""
 
     role: Role
     source: str
@@ -34,6 +34,7 @@ class Program:
     folder: str
     readable: tuple[str, ...]
     hints: tuple[Hint, ...] = ()  # matched against `Type: message` of an error
+    lines_before: int = 0  # of a site's prelude, which the student does not see
 
 
 @dataclass(frozen=True)
@@ -76,3 +77,5 @@ class Tally:
     output: Volume = field(default_factory=Volume)
     calls: int = 0
     cpu_seconds: float = 0
+    combined: Volume | None = None
+    measures: Measures = field(default_factory=Measures)

@@ -33,7 +33,7 @@ _starting = threading.Lock()
 def open_site() -> None:
     """Start Django, after making or upgrading the data folder."""
     chosen = load_settings()
-    if problem := exposure(chosen.data):
+    if problem := exposure(chosen):
         raise InputError(problem)
     if chosen.url and not chosen.url.startswith(("http://", "https://")):
         raise InputError(f'The setting url must start with http:// or https://, unlike "{chosen.url}".')

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from webmapreduce.engines import Watch
@@ -18,7 +18,9 @@ from webmapreduce.engines.local.spill import Spiller
 from webmapreduce.engines.local.splits import Split, default_map_count, make_splits, mapper_blocks
 from webmapreduce.engines.notes import why_empty
 from webmapreduce.languages.build import build
-from webmapreduce.languages.language import Language, language_named
+from webmapreduce.languages.catalogue import Catalogue
+from webmapreduce.languages.language import Language
+from webmapreduce.languages.toolchain import Toolchain
 from webmapreduce.model.errors import HostError, Killed, ProgramError, WmrError
 from webmapreduce.model.job import InputFile, JobSpec, Role
 from webmapreduce.model.report import JobResult, Phase
@@ -26,13 +28,14 @@ from webmapreduce.model.units import MIB
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.storage.disk import Disk, disk_fault
 from webmapreduce.storage.text import can_split, read_file, write_text
+from webmapreduce.tasks.combine import Combiner
 from webmapreduce.tasks.groups import reducer_blocks
 from webmapreduce.tasks.order import to_records
 from webmapreduce.tasks.pairs import to_lines
 from webmapreduce.tasks.protocol import Block
 from webmapreduce.tasks.runner import run_task
 from webmapreduce.tasks.session import Sink
-from webmapreduce.tasks.task import Program, Task
+from webmapreduce.tasks.task import Program, Tally, Task
 
 ATTEMPTS = 2
 
@@ -42,6 +45,7 @@ class LocalEngine:
     sandbox: Sandbox
     scratch: Path  # each job makes its own folder in this one
     slots: Slots
+    languages: Catalogue
 
     def run(self, job: JobSpec, output: Path, watch: Watch) -> JobResult:
         ledger = Ledger(job)
@@ -70,34 +74,35 @@ class LocalJob:
     crew: Crew
     folder: Path
     parts: Path
+    programs: dict[Role, Program] = field(default_factory=dict)
 
     def run(self) -> None:
         job, limits = self.job, self.job.limits
-        language = language_named(job.language)
+        language = self.engine.languages.named(job.language)
         self.disk = Disk(self.folder, limits.disk_reserve_bytes)
 
-        mapper, reducer = self.build(language)
-        spillers = self.map(mapper, self.split())
+        self.build(language)
+        spillers = self.map(self.split())
         runs, counted = self.shuffle(spillers)
         samples = [spiller.sample for spiller in spillers]
         self.ledger.heavy_keys = spread.heavy_keys(samples, job.sort)
-        self.reduce(reducer, runs, spread.key_bounds(samples, 1 if job.test else job.reduces), counted)
+        self.reduce(runs, spread.key_bounds(samples, 1 if job.test else job.reduces), counted)
         self.ledger.notes += why_empty(job, language, self.ledger.result(None).counters)
 
-    def build(self, language: Language) -> list[Program]:
+    def build(self, language: Language) -> None:
+        sources = self.job.sources
+        toolchain = Toolchain(language, self.job.limits, self.engine.sandbox, self.crew.stop)
+
         def build_one(role: Role) -> Program | ProgramError:
-            source, folder = self.job.source(role), self.folder / role
             try:
-                return build(language, role, source, folder, self.job.limits, self.engine.sandbox, self.crew.stop)
+                return build(toolchain, role, sources[role], self.folder / role, test=self.job.test)
             except ProgramError as error:  # held back, so that the mapper's always comes first
                 return error
 
-        programs = []
-        for built in self.crew.map(build_one, Role, width=len(Role)):
+        for built in self.crew.map(build_one, sources, width=len(sources)):
             if isinstance(built, ProgramError):
                 raise built
-            programs.append(built)
-        return programs
+            self.programs[built.role] = built
 
     def split(self) -> list[Split]:
         job, limits = self.job, self.job.limits
@@ -118,7 +123,7 @@ class LocalJob:
         count = 1 if job.test else job.maps or default_map_count(size, limits)
         return self.crew.do(lambda: make_splits(files, count))
 
-    def map(self, mapper: Program, splits: list[Split]) -> list[Spiller]:
+    def map(self, splits: list[Split]) -> list[Spiller]:
         self.ledger.phase = Phase.MAP
         spillers: dict[int, Spiller] = {}
 
@@ -137,7 +142,7 @@ class LocalJob:
         def blocks(number: int) -> Iterator[Block]:
             return mapper_blocks(splits[number], self.job.limits.line_bytes)
 
-        self.crew.map(functools.partial(self.task, mapper, blocks, spill, 0), range(len(splits)))
+        self.crew.map(functools.partial(self.task, Role.MAPPER, blocks, spill, 0), range(len(splits)))
         return [spillers[number] for number in range(len(splits))]
 
     def shuffle(self, spillers: list[Spiller]) -> tuple[list[sort.Run], bool]:
@@ -157,7 +162,7 @@ class LocalJob:
         runs = self.crew.map(sort_one, range(len(batches)), width=1)
         return self.crew.do(lambda: merge.narrowed(runs, self.claim)), counted
 
-    def reduce(self, reducer: Program, runs: list[sort.Run], bounds: list[bytes], counted: bool) -> None:
+    def reduce(self, runs: list[sort.Run], bounds: list[bytes], counted: bool) -> None:
         self.ledger.phase, self.ledger.shuffled = Phase.REDUCE, 1
         disk = Disk(self.parts, self.job.limits.disk_reserve_bytes)
 
@@ -176,11 +181,11 @@ class LocalJob:
 
         # A harness adds a count to each record, which at most doubles the shortest.
         spool_bytes = min(2 * sum(run.path.stat().st_size for run in runs), max(MIB, self.disk.room()))
-        self.crew.map(functools.partial(self.task, reducer, blocks, part, spool_bytes), range(len(bounds) - 1))
+        self.crew.map(functools.partial(self.task, Role.REDUCER, blocks, part, spool_bytes), range(len(bounds) - 1))
 
     def task(
         self,
-        program: Program,
+        role: Role,
         blocks: Callable[[int], Iterable[Block]],
         writer: Callable[[int], AbstractContextManager[Sink]],
         spool_bytes: int,
@@ -188,11 +193,7 @@ class LocalJob:
     ) -> None:
         """Run one task, and once more if it dies through no fault of its program."""
         job, ledger, stop = self.job, self.ledger, self.crew.stop
-        task = Task(program, lambda: blocks(number), job.limits, job.test, self.folder, spool_bytes, stop)
-
-        def sink(pairs: bytes, count: int) -> None:
-            ledger.emit(len(pairs))
-            write(pairs, count)
+        task = Task(self.programs[role], lambda: blocks(number), job.limits, job.test, self.folder, spool_bytes, stop)
 
         with self.engine.slots.take(stop):
             started = ledger.seconds()
@@ -200,7 +201,7 @@ class LocalJob:
                 try:
                     tally = ledger.open(number)
                     with writer(number) as write:
-                        run_task(task, self.engine.sandbox, tally, sink)
+                        self.attempt(task, tally, write)
                 except Exception as error:
                     if isinstance(error, HostError) and attempt < ATTEMPTS:
                         continue
@@ -208,6 +209,24 @@ class LocalJob:
                     raise
                 ledger.close(number, started, attempt, succeeded=True, failed=False)
                 return
+
+    def attempt(self, task: Task, tally: Tally, write: Sink) -> None:
+        role, sandbox = task.program.role, self.engine.sandbox
+        if role is not Role.MAPPER or Role.COMBINER not in self.programs:
+            run_task(task, sandbox, tally, self.limited(role, write))
+            return
+        program = self.programs[Role.COMBINER]
+        combiner = Combiner(program, task, sandbox, tally, self.job.sort, self.limited(Role.COMBINER, write))
+        # Only what the combiner leaves takes up the disk, but a test's trace holds all that the mapper emits.
+        run_task(task, sandbox, tally, self.limited(role, combiner.write) if task.test else combiner.write)
+        combiner.flush()
+
+    def limited(self, role: Role, write: Sink) -> Sink:
+        def sink(pairs: bytes, count: int) -> None:
+            self.ledger.emit(role, len(pairs))
+            write(pairs, count)
+
+        return sink
 
     def claim(self, size: int) -> None:
         """For each write to the scratch folder."""

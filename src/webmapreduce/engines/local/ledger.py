@@ -5,8 +5,9 @@ import time
 
 from webmapreduce.model.errors import Failure, LimitError
 from webmapreduce.model.job import JobSpec, Role
-from webmapreduce.model.report import JobResult, Phase, Progress, TaskReport, Trace
+from webmapreduce.model.report import JobResult, Measures, Phase, Progress, TaskReport, Trace
 from webmapreduce.model.units import size_text, time_text
+from webmapreduce.tasks import measures
 from webmapreduce.tasks.task import Log, Tally
 
 # Each task's log is limited, and a phase keeps this many full ones, so that 1,000 tasks keep no more.
@@ -22,6 +23,7 @@ class Ledger:
         self._logged = dict.fromkeys(self._tallies, 0)
         self._lock = threading.Lock()
         self._reports: list[TaskReport] = []
+        self._measures = Measures()
         self.notes: list[str] = []
         self.heavy_keys: dict[str, float] = {}
         self.phase = Phase.PREPARE
@@ -40,14 +42,15 @@ class Ledger:
         tally = Tally(Log(self._job.limits.task_log_bytes), Trace() if self._job.test else None)
         with self._lock:
             if earlier := self._tallies[self.phase].get(number):
-                self._emitted[self.phase] -= earlier.output.size
+                self._emitted[self.phase] -= (earlier.combined or earlier.output).size
             self._tallies[self.phase][number] = tally
         return tally
 
-    def emit(self, size: int) -> None:
+    def emit(self, role: Role, size: int) -> None:
         limits = self._job.limits
-        role = Role.MAPPER if self.phase is Phase.MAP else Role.REDUCER
-        names = ["intermediate_bytes" if role is Role.MAPPER else "output_bytes"] + ["test_emit_bytes"] * self._job.test
+        names = ["intermediate_bytes" if self.phase is Phase.MAP else "output_bytes"] + [
+            "test_emit_bytes"
+        ] * self._job.test
         most, name = min((getattr(limits, name), name) for name in names)
         with self._lock:
             self._emitted[self.phase] += size
@@ -66,17 +69,23 @@ class Ledger:
             self._logged[self.phase] += len(log)
             times = (started, self.seconds(), tally.cpu_seconds)
             work = (tally.input, tally.output, tally.calls)
-            self._reports.append(TaskReport(self.phase, number, *times, *work, attempts, succeeded, log))
+            self._reports.append(
+                TaskReport(self.phase, number, *times, *work, attempts, succeeded, log, tally.combined)
+            )
+            if succeeded:
+                measures.add(self._measures, tally.measures, self._job.limits.counters)
 
     def progress(self) -> Progress:
         with self._lock:
             maps, reduces = (list(tallies.values()) for tallies in self._tallies.values())
         mapped = sum((tally.input + tally.under_way).size for tally in maps) / max(1, self.input_bytes)
-        reduced = sum((t.input + t.under_way).records for t in reduces) / max(1, sum(t.output.records for t in maps))
+        reduced = sum((t.input + t.under_way).records for t in reduces) / max(
+            1, sum((t.combined or t.output).records for t in maps)
+        )
         mapping = self.phase in (Phase.PREPARE, Phase.MAP)
         return Progress(self.phase, min(1, mapped) if mapping else 1, self.shuffled, min(1, reduced))
 
     def result(self, failure: Failure | None) -> JobResult:
         tasks = tuple(sorted(self._reports, key=lambda task: (task.phase, task.number)))
         traces = {phase: t.trace for phase, tallies in self._tallies.items() for t in tallies.values() if t.trace}
-        return JobResult(self.seconds(), tasks, failure, tuple(self.notes), self.heavy_keys, traces)
+        return JobResult(self.seconds(), tasks, failure, tuple(self.notes), self.heavy_keys, traces, self._measures)

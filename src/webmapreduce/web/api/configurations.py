@@ -17,6 +17,7 @@ router = Router()
 class ConfigurationOut(SettingsOut):
     mapper: str
     reducer: str
+    combiner: str
     current: bool
     created: datetime
 

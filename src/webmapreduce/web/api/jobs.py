@@ -6,7 +6,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Status
 
-from webmapreduce.model.report import Counters, Progress
+from webmapreduce.model.report import Counters, Measures, Progress
 from webmapreduce.web.api.paging import paged
 from webmapreduce.web.api.settings import SettingsIn, SettingsOut
 from webmapreduce.web.datasets.download import output_response
@@ -34,6 +34,7 @@ class JobOut(SettingsOut):
     notes: list[str]
     progress: Progress
     counters: Counters
+    measures: Measures
     output_path: str | None
     created: datetime
     started: datetime | None
@@ -64,7 +65,7 @@ def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
 @paged
 def list_your_jobs(request: Request) -> QuerySet[Job]:
     """Newest first."""
-    return request.user.jobs.select_related("output").defer("mapper", "reducer").order_by("-id")
+    return request.user.jobs.select_related("output").defer("mapper", "reducer", "combiner").order_by("-id")
 
 
 @router.get("/{int:job_id}", response=JobOut)

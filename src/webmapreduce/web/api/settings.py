@@ -18,6 +18,8 @@ class SettingsIn(Schema):
     language: str = Field(..., description="A language's id, such as python3.")
     mapper: str = Field(..., description="Source code.")
     reducer: str = Field(..., description="Source code.")
+    combiner: str | None = Field(None, description="Source code, in the form of a reducer.")
+    combine_with_reducer: bool = Field(False, description="Use the reducer as the combiner, in place of that.")
     input_text: str | None = Field(None, description="Input, which is stored as a dataset.")
     input_paths: list[str] = Field([], description="Paths under /shared or /users/NAME.")
     sort: SortOrder = Field(SortOrder.ALPHABETIC, description="alphabetic or numeric.")
@@ -38,6 +40,7 @@ class SettingsOut(Schema):
     id: int
     name: str
     language: str
+    combine_with_reducer: bool
     input_paths: list[str]
     sort: str
     maps: int | None

@@ -12,12 +12,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from webmapreduce.model.errors import InputError, LimitError, QuotaError
-from webmapreduce.model.job import JobSpec
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.datasets import store, tree
-from webmapreduce.web.jobs import queue, tester
+from webmapreduce.web.jobs import languages, queue, tester
 from webmapreduce.web.jobs.inputs import datasets_behind
 from webmapreduce.web.jobs.models import Configuration, Job
 from webmapreduce.web.rates import check_rate
@@ -107,8 +106,8 @@ def delete_all(jobs: QuerySet[Job]) -> int:
 
 def _store_inputs(row: Row, inputs: Sequence[Input]) -> None:
     """Whatever can be refused is refused before any text is stored."""
-    limits = site.settings().limits
-    JobSpec(row.language, row.mapper, row.reducer, (), maps=row.maps, reduces=row.reduces, limits=limits).check()
+    languages.require(row.language)
+    row.spec(site.settings().limits).check()
     if not inputs:
         raise InputError("The job needs some input.")
     if len(inputs) > MOST_INPUTS:
@@ -121,7 +120,7 @@ def _store_inputs(row: Row, inputs: Sequence[Input]) -> None:
 
 def _insert(row: Row) -> None:
     """In a transaction, so that no dataset goes between finding it and recording its use."""
-    row.footprint = len(row.mapper.encode()) + len(row.reducer.encode())
+    row.footprint = len((row.mapper + row.reducer + row.combiner).encode())
     quota.check_storage(row.owner, row.footprint)
     datasets = datasets_behind(row.owner, row.input_paths)
     row.save()

@@ -12,10 +12,12 @@ from pathlib import Path
 from django.db import DatabaseError, connection, transaction
 
 from webmapreduce.engines import Engine, Watch
+from webmapreduce.engines.comparison import check_combiner
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots, slot_count
+from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model.errors import Failure, InputError, Killed, WmrError
-from webmapreduce.model.job import JobSpec, SortOrder
+from webmapreduce.model.job import JobSpec
 from webmapreduce.model.report import Progress
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.access import may_enter
@@ -39,7 +41,9 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
             folder = scratch / "job"
             folder.mkdir()
             spec = _spec(job)
-            result = _engine(job, scratch).run(spec, folder / OUTPUT, watch)
+            engine = _engine(job, scratch)
+            result = engine.run(spec, folder / OUTPUT, watch)
+            result = check_combiner(engine, spec, result, folder / OUTPUT, scratch / "uncombined", watch)
             quota_is_the_limit = spec.limits.output_bytes < site.settings().limits.output_bytes
             if result.failure and result.failure.limit == "output_bytes" and quota_is_the_limit:
                 result = dataclasses.replace(result, failure=does_not_fit(job))
@@ -54,7 +58,7 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
 def _engine(job: Job, scratch: Path) -> Engine:
     settings = site.settings()
     shared = None if job.test else settings.data / "locks/tasks"  # a test never waits for a standard job
-    return LocalEngine(site.sandbox(), scratch, Slots(slot_count(settings), shared))
+    return LocalEngine(site.sandbox(), scratch, Slots(slot_count(settings), shared), catalogue_of(settings))
 
 
 def _spec(job: Job) -> JobSpec:
@@ -66,8 +70,7 @@ def _spec(job: Job) -> JobSpec:
     limits = site.settings().limits
     files = tuple(itertools.islice(tree.files_in(places), limits.input_files + 1))  # one too many is refused
     limits = dataclasses.replace(limits, output_bytes=min(limits.output_bytes, quota.storage_of(job.owner).room))
-    order = SortOrder(job.sort)
-    return JobSpec(job.language, job.mapper, job.reducer, files, order, job.maps, job.reduces, job.test, limits)
+    return dataclasses.replace(job.spec(limits), inputs=files, test=job.test)
 
 
 @contextlib.contextmanager

@@ -1,10 +1,11 @@
 """A job's settings, checked in one place for the workbench and the API."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 
-from webmapreduce.languages.language import all_languages
+from webmapreduce.languages.language import Language
 from webmapreduce.model.job import SortOrder
 from webmapreduce.web import site
 
@@ -20,11 +21,11 @@ class Text(forms.CharField):
 
 class SettingsForm(forms.Form):
     name = Text(label="Job Name", max_length=200, required=False)
-    language = forms.ChoiceField(
-        label="Source Code Language", choices=lambda: [(each.id, each.name) for each in all_languages().values()]
-    )
+    language = forms.CharField(label="Source Code Language", max_length=64, widget=forms.Select)
     mapper = Text(label="Mapper", strip=False, widget=forms.Textarea, error_messages=NO_CODE)
     reducer = Text(label="Reducer", strip=False, widget=forms.Textarea, error_messages=NO_CODE)
+    combiner = Text(label="Combiner", strip=False, widget=forms.Textarea, required=False)
+    combine_with_reducer = forms.BooleanField(label="Use the reducer as the combiner", required=False)
     maps = forms.IntegerField(label="Number of Map Tasks", required=False)
     reduces = forms.IntegerField(label="Number of Reduce Tasks", required=False)
     sort = forms.ChoiceField(label="Sort Order", choices=[(order.value, order.title()) for order in SortOrder])
@@ -36,6 +37,12 @@ class SettingsForm(forms.Form):
         limits = site.settings().limits
         self.fields["maps"].widget.attrs |= {"min": 1, "max": limits.map_tasks, "placeholder": "automatic"}
         self.fields["reduces"].widget.attrs |= {"min": 1, "max": limits.reduce_tasks, "placeholder": "1"}
+
+    def offer(self, languages: Sequence[Language]) -> None:
+        self.fields["language"].widget.choices = [(each.id, each.name) for each in languages]
+
+    def clean_combiner(self) -> str:
+        return str(self.cleaned_data["combiner"] if self.cleaned_data["combiner"].strip() else "")
 
     def clean_name(self) -> str:
         return str(self.cleaned_data["name"] or DEFAULT_NAME)

@@ -4,9 +4,10 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
-from webmapreduce.languages.language import all_languages
+from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model.errors import Failure, SourceLine
-from webmapreduce.model.job import SortOrder
+from webmapreduce.model.job import JobSpec, SortOrder
+from webmapreduce.model.limits import Limits
 from webmapreduce.model.report import Progress
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
@@ -20,6 +21,8 @@ class JobSettings(models.Model):
     language = models.CharField(max_length=64)
     mapper = models.TextField()
     reducer = models.TextField()
+    combiner = models.TextField(default="")  # none if it is empty
+    combine_with_reducer = models.BooleanField(default=False)
     input_paths = models.JSONField(default=list)
     sort = models.CharField(max_length=16, default=SortOrder.ALPHABETIC.value)
     maps = models.PositiveIntegerField(null=True)
@@ -29,7 +32,18 @@ class JobSettings(models.Model):
     footprint = models.PositiveBigIntegerField(default=0)  # what it adds to its owner's storage
     created = models.DateTimeField(auto_now_add=True)
 
-    SETTINGS = ("name", "language", "mapper", "reducer", "input_paths", "sort", "maps", "reduces")
+    SETTINGS = (
+        "name",
+        "language",
+        "mapper",
+        "reducer",
+        "combiner",
+        "combine_with_reducer",
+        "input_paths",
+        "sort",
+        "maps",
+        "reduces",
+    )
 
     class Meta:
         abstract = True
@@ -40,10 +54,16 @@ class JobSettings(models.Model):
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.SETTINGS}
 
+    def spec(self, limits: Limits) -> JobSpec:
+        """Without its input, which only `tree` can find."""
+        combiner = self.reducer if self.combine_with_reducer else self.combiner or None
+        order, sources = SortOrder(self.sort), (self.mapper, self.reducer)
+        return JobSpec(self.language, *sources, (), order, self.maps, self.reduces, limits=limits, combiner=combiner)
+
     @property
     def language_name(self) -> str:
-        language = all_languages().get(self.language)
-        return language.name if language else self.language
+        names = {each.id: each.name for each in catalogue_of(site.settings()).usable()}
+        return names.get(self.language, self.language)
 
 
 class Configuration(JobSettings):
@@ -83,6 +103,7 @@ class Job(JobSettings):
 
     progress = models.JSONField(default=dict)
     counters = models.JSONField(default=dict)
+    measures = models.JSONField(default=dict)
     notes = models.JSONField(default=list)
     error = models.JSONField(null=True)
     output = models.OneToOneField(Dataset, models.SET_NULL, null=True, related_name="made_by")

@@ -36,7 +36,12 @@ def publish(job: Job, result: JobResult, folder: Path) -> None:
             note = f"There was no room for this job's logs and trace. {quota.make_room(job.owner)}"
             result, kept = replace(result, notes=(*result.notes, note)), 0
             records.remove(folder)
-        changes = {"counters": asdict(result.counters), "notes": result.notes, "footprint": job.footprint + kept}
+        changes = {
+            "counters": asdict(result.counters),
+            "measures": asdict(result.measures),
+            "notes": result.notes,
+            "footprint": job.footprint + kept,
+        }
         if queue.finish(job, result.failure, **changes):
             if not result.failure:
                 Job.objects.filter(id=job.id).update(output=_new_output(job, result))

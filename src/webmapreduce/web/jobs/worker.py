@@ -1,22 +1,21 @@
 """Take standard jobs from the queue, and run each in a process of its own."""
 
+import functools
 import logging
 import math
 import multiprocessing
 import os
 import signal
 import time
+from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 
 from django.db import DatabaseError, connection
 
-from webmapreduce.engines.local.checkup import self_test
-from webmapreduce.engines.local.engine import LocalEngine
-from webmapreduce.engines.local.slots import Slots, slot_count
-from webmapreduce.languages.language import language_named
+from webmapreduce.engines.local.slots import slot_count
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.web import site
-from webmapreduce.web.jobs import queue
+from webmapreduce.web.jobs import languages, queue
 from webmapreduce.web.jobs.attempt import run_attempt
 from webmapreduce.web.jobs.cleanup import clean_up
 from webmapreduce.web.jobs.models import Job
@@ -41,14 +40,12 @@ def worker_problem() -> str:
 def _probe() -> bool:
     """Whether a word count runs."""
     with Sandbox(for_owner=True) as sandbox:  # the code is ours
-        engine = LocalEngine(sandbox, site.settings().data / "scratch", Slots(1))
-        problem = self_test(engine, language_named("python3"))
-    if problem:
-        logger.error("The self-test failed: %s", problem)
+        works = languages.passes(languages.catalogue().named(languages.FIRST_LANGUAGE), sandbox)
+    if not works:
         (site.settings().data / BROKEN).touch()
     else:
         (site.settings().data / BROKEN).unlink(missing_ok=True)
-    return not problem
+    return works
 
 
 class Worker:
@@ -62,6 +59,7 @@ class Worker:
         """Until SIGTERM or Ctrl+C. Jobs that are cut short then go back to the queue."""
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, self.stop)
+        _fork(languages.test_new_languages)
         while not self.stopping:
             try:
                 self.step()
@@ -87,10 +85,7 @@ class Worker:
         if len(self.running) < 2 * self.most_jobs and (
             job := queue.claim_next(standard=standard_jobs < self.most_jobs)
         ):
-            connection.close()  # a connection must not cross a fork
-            process = multiprocessing.get_context("fork").Process(target=_run_alone, args=(job, os.getpid()))
-            process.start()
-            self.running[process] = job
+            self.running[_fork(functools.partial(run_attempt, job))] = job
         if time.monotonic() > self.round_at:
             self.round_at = time.monotonic() + ROUND_SECONDS
             (site.settings().data / ALIVE).touch()
@@ -100,9 +95,18 @@ class Worker:
             clean_up()
 
 
-def _run_alone(job: Job, worker: int) -> None:
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, signal.SIG_DFL)
-    site.end_with_parent(worker)
-    os.nice(NICENESS)
-    run_attempt(job)
+def _fork(work: Callable[[], None]) -> BaseProcess:
+    """A process at low priority, which ends if the worker does."""
+    worker = os.getpid()
+
+    def run() -> None:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, signal.SIG_DFL)
+        site.end_with_parent(worker)
+        os.nice(NICENESS)
+        work()
+
+    connection.close()  # a connection must not cross a fork
+    process = multiprocessing.get_context("fork").Process(target=run, daemon=True)
+    process.start()
+    return process

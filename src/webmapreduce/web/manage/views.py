@@ -36,7 +36,7 @@ def for_administrators(view: View) -> View:
 
 
 def jobs(request: Request) -> HttpResponse:
-    active = Job.objects.filter(state__in=Job.ACTIVE).select_related("owner").defer("mapper", "reducer")
+    active = Job.objects.filter(state__in=Job.ACTIVE).select_related("owner").defer("mapper", "reducer", "combiner")
     context = {
         "jobs": page_of(request, active.order_by("-state", "id")),
         "worker_problem": worker_problem(),

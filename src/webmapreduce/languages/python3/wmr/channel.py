@@ -10,6 +10,8 @@ FRAME_CHARACTERS = 1 << 19
 pending: list[str] = []
 keep = pending.append  # send_at_once takes its place in careful mode
 sent = 0
+counters: dict[str, int] = {}  # since they were last sent
+timers: dict[str, tuple[int, int]] = {}
 busy = False  # a frame is being made, so the timer must wait
 
 _frames = open(4, "wb", closefd=False)
@@ -46,6 +48,19 @@ def _send_pairs(pairs: list[str]) -> None:
     del text, pairs[-1]
     for start in range(0, count, step):
         _send_pairs(pairs[start : start + step])
+
+
+def flush_measures() -> None:
+    while counters:
+        name, amount = counters.popitem()
+        send("counters", 0, f"{amount:d}\t{_one_line(name)}\n")
+    while timers:
+        name, (count, nanoseconds) = timers.popitem()
+        send("timers", 0, f"{count}\t{nanoseconds}\t{_one_line(name)}\n")
+
+
+def _one_line(name: str) -> str:
+    return name[:1000].replace("\n", " ")
 
 
 def send_at_once(pair: str) -> None:

@@ -1,8 +1,12 @@
-"""Python's build step: find the slips that need no input, before a long map phase does."""
+"""Find the slips that need no input, before a long map phase does."""
 
 import sys
 
 from . import SOURCE_FILE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
 
 
 def main() -> None:
@@ -15,7 +19,12 @@ def main() -> None:
         sys.exit(f"{error.lineno or 0}: {type(error).__name__}: {error.msg}")
     except (ValueError, RecursionError, MemoryError) as error:
         sys.exit(f"0: {type(error).__name__}: {error}")
-    if role not in code.co_names and role not in code.co_consts:
-        other = "reducer" if role == "mapper" else "mapper"
-        swapped = f' It has "{other}": are the two swapped?' if other in code.co_names else ""
-        sys.exit(f'0: it has no function named "{role}".{swapped}')
+    names = (*code.co_names, *code.co_consts)
+    if role not in names and not (role == "reducer" and "Reducer" in names):
+        sys.exit(f"0: {missing_function(role, names)}")
+
+
+def missing_function(role: str, names: "Container[object]") -> str:
+    other = "reducer" if role == "mapper" else "mapper"
+    swapped = f' It has "{other}": are the two swapped?' if other in names else ""
+    return f'it has no function named "{role}".{swapped}'

@@ -6,6 +6,7 @@ import gc
 import sys
 
 from . import SOURCE_FILE, channel
+from .check import missing_function
 from .common import Wmr
 from .large import LargeGroup, SpooledValues
 from .values import Values
@@ -43,6 +44,7 @@ class Harness:
             calls = self.handle(kind, data, function)
             channel.busy = True
             channel.flush_log()
+            channel.flush_measures()
             self.report("done", calls)
             if kind == "end":
                 return
@@ -61,6 +63,8 @@ class Harness:
             return 1
         if kind == "begin":
             self.load()
+        if kind in ("begin", "end"):
+            getattr(sys.modules[self.role], f"{kind}_task", lambda: None)()
         return 0
 
     def load(self) -> None:
@@ -69,9 +73,12 @@ class Harness:
         with open(SOURCE_FILE, encoding="utf-8") as file:
             code = compile(file.read(), SOURCE_FILE, "exec")
         exec(code, vars(program))
-        if not callable(function := getattr(program, self.role, None)):
-            raise NameError(f'it has no function named "{self.role}".')
-        self.function = function
+        if callable(function := getattr(program, self.role, None)):
+            self.function = function
+        elif self.role == "reducer" and hasattr(program, "Reducer"):
+            self.function = _pushing(program.Reducer())
+        else:
+            raise NameError(missing_function(self.role, vars(program)))
 
     def map(self, text: str, mapper: "Callable[[str, str], object]") -> int:
         lines = text.split("\n")
@@ -146,8 +153,11 @@ class Harness:
             if step.tb_frame.f_code.co_filename == SOURCE_FILE:
                 lines.append(step.tb_lineno)
             step = step.tb_next
-        if not lines and hasattr(self.function, "__code__"):  # the call itself failed
-            lines.append(self.function.__code__.co_firstlineno)
+        if isinstance(error, SyntaxError) and error.filename == SOURCE_FILE:
+            self.fail(type(error).__name__, [error.lineno or 0], error.msg)
+        code = getattr(self.function, "__code__", None)
+        if not lines and code and code.co_filename == SOURCE_FILE:  # the call itself failed
+            lines.append(code.co_firstlineno)
         if isinstance(error, MemoryError):
             channel.pending.clear()
             self.fail("OutOfMemory", lines[::-1] or channel.student_lines(sys._getframe()), "")
@@ -161,6 +171,19 @@ class Harness:
             channel.send("error", self.call, f"{kind}\n{' '.join(map(str, lines[:1000]))}\n{message[:2000]}")
         finally:
             channel.exit_now()
+
+
+def _pushing(reducer: "Any") -> "Callable[[str, Any], None]":
+    """A push reducer is handed each value in turn."""
+    start, step, complete = reducer.start, reducer.next, reducer.complete
+
+    def reduce(key: str, values: "Any") -> None:
+        state = start(key)
+        for value in values:
+            state = step(key, value, state)
+        complete(key, state)
+
+    return reduce
 
 
 def main() -> None:

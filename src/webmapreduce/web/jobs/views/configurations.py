@@ -10,7 +10,7 @@ from webmapreduce.web.pages import Request, page_of
 
 
 def configurations(request: Request) -> HttpResponse:
-    current = request.user.configurations.filter(current=True).defer("mapper", "reducer").order_by("-id")
+    current = request.user.configurations.filter(current=True).defer("mapper", "reducer", "combiner").order_by("-id")
     return render(request, "jobs/configurations.html", {"configurations": page_of(request, current)})
 
 

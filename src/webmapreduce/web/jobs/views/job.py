@@ -90,7 +90,7 @@ def delete_tests(request: Request) -> HttpResponse:
 
 
 def history(request: Request) -> HttpResponse:
-    jobs = request.user.jobs.select_related("output").defer("mapper", "reducer").order_by("-id")
+    jobs = request.user.jobs.select_related("output").defer("mapper", "reducer", "combiner").order_by("-id")
     if search := request.GET.get("search", "").replace("\0", "").strip():
         jobs = jobs.filter(Q(name__icontains=search) | Q(state=search.lower()))
     if (kind := request.GET.get("kind")) in ("test", "standard"):

@@ -1,14 +1,17 @@
 """The New Job page, and its Test, Submit and Save buttons."""
 
+import functools
 from typing import Any
 
 from django.http import Http404, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
+from markdown_it import MarkdownIt
 
-from webmapreduce.languages.language import all_languages, language_named
+from webmapreduce.languages.language import Language
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import Role, SortOrder
 from webmapreduce.model.units import KIB
@@ -18,13 +21,12 @@ from webmapreduce.web.accounts.models import User
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.datasets.uploads import uploads_in
-from webmapreduce.web.jobs import actions, tester
+from webmapreduce.web.jobs import actions, languages, tester
 from webmapreduce.web.jobs.forms import SettingsForm
 from webmapreduce.web.jobs.models import Job, JobSettings
 from webmapreduce.web.jobs.views.job import result_context
 from webmapreduce.web.pages import Request, cleaned
 
-FIRST_LANGUAGE = "python3"
 FIRST_INPUT = "the cat sat on the mat\nthe dog sat\n"
 EDITABLE_BYTES = 256 * KIB
 # A test that takes longer than this shows its progress, and a Kill Job button.
@@ -36,19 +38,19 @@ def workbench(request: Request) -> HttpResponse:
     settings = origin.settings() if origin else _word_count()
     paths = request.GET.getlist("input") or settings.get("input_paths", [])
     word_count_inputs = [{"kind": "text", "text": FIRST_INPUT}]
-    languages = {
-        each.id: {"mode": each.editor_mode} | {role: each.starter(role) for role in Role}
-        for each in all_languages().values()
-    }
+    offered = languages.offered()
+    form = SettingsForm(initial=settings)
+    form.offer(offered)
     context = {
-        "form": SettingsForm(initial=settings),
+        "form": form,
+        "references": {each.id: _reference(each) for each in offered},
         "public": Dataset.objects.filter(owner=None).order_by("path").values("path", "size"),
         "failure": origin.failure if isinstance(origin, Job) else None,
         "setup": {
             "user": request.user.username,
             "inputs": _input_states(request.user, paths) or word_count_inputs,
             "wordCount": _word_count() | {"inputs": word_count_inputs},
-            "languages": languages,
+            "languages": {each.id: {"mode": each.editor_mode} | _starters(each) for each in offered},
         },
     }
     return render(request, "jobs/workbench.html", context)
@@ -80,8 +82,21 @@ def _input_states(user: User, paths: list[str]) -> list[dict[str, Any]]:
 
 
 def _word_count() -> dict[str, Any]:
-    starters = {role.value: language_named(FIRST_LANGUAGE).starter(role) for role in Role}
-    return {"name": "Word count", "language": FIRST_LANGUAGE, "sort": SortOrder.ALPHABETIC, **starters}
+    first = languages.catalogue().named(languages.FIRST_LANGUAGE)
+    return {"name": "Word count", "language": first.id, "sort": SortOrder.ALPHABETIC, **_starters(first)}
+
+
+def _starters(language: Language) -> dict[str, str]:
+    return {role.value: language.starter(role) for role in (Role.MAPPER, Role.REDUCER)}
+
+
+def _reference(language: Language) -> SafeString:
+    return _rendered(language.reference())
+
+
+@functools.cache
+def _rendered(markdown: str) -> SafeString:
+    return SafeString(MarkdownIt("js-default").render(markdown))  # this preset has tables, and escapes HTML
 
 
 @require_POST

@@ -1,0 +1,80 @@
+"""What need not be made twice: each language's prepared harness, and recent builds. Only the host writes here."""
+
+import contextlib
+import dataclasses
+import fcntl
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+from webmapreduce.languages.language import Language
+from webmapreduce.languages.toolchain import Toolchain
+from webmapreduce.model.errors import HostError, Killed
+from webmapreduce.model.limits import Limits
+from webmapreduce.model.units import MIB
+from webmapreduce.sandbox.client import Sandbox
+from webmapreduce.sandbox.usage import size_of
+
+BUILDS_KEPT, LARGEST_BUILD = 1000, 2 * MIB
+PREPARE_LIMITS = dataclasses.replace(Limits(), build_seconds=300)
+
+
+def folder_in(cache: Path, name: str) -> Path:
+    for each in (cache.parent, cache, cache / name):
+        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return cache / name
+
+
+def prepare(toolchain: Toolchain) -> None:
+    """Run the language's `prepare` steps, once. They work in place, because what they make may record its path."""
+    language = toolchain.language
+    if not language.prepare or (done := Path(f"{language.prepared}.done")).exists():
+        return
+    with (folder_in(language.cache, "prepared") / f"{language.id}.lock").open("a") as lock:
+        while True:
+            with contextlib.suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            if toolchain.stop.wait(0.05):
+                raise Killed
+        if done.exists():
+            return
+        shutil.rmtree(language.prepared, ignore_errors=True)
+        language.prepared.mkdir()
+        doing = f"Preparing {language.name}"
+        if printed := dataclasses.replace(toolchain, limits=PREPARE_LIMITS).run(
+            language.prepare, language.prepared, doing
+        ):
+            raise HostError(f"{doing} failed, through no fault of your program:\n{printed}")
+        done.touch()
+
+
+def entry_for(language: Language, form: str, source: str) -> Path:
+    key = hashlib.sha256(f"{language.fingerprint} {form} {source}".encode(errors="replace")).hexdigest()
+    return language.cache / "builds" / key
+
+
+def fetch(entry: Path, folder: Path) -> bool:
+    """A job runs its own copy, so that an entry can go at any time."""
+    try:
+        shutil.copytree(entry, folder)
+    except OSError:
+        shutil.rmtree(folder, ignore_errors=True)
+        return False
+    with contextlib.suppress(OSError):
+        os.utime(entry)
+    return True
+
+
+def keep(entry: Path, folder: Path, sandbox: Sandbox) -> None:
+    """Entries come and go by renaming, so none is ever seen in part."""
+    if size_of(str(folder)) > LARGEST_BUILD:
+        return
+    with contextlib.suppress(OSError), sandbox.scratch(folder_in(entry.parents[1], "builds").parent) as scratch:
+        shutil.copytree(folder, scratch / "new", symlinks=True)
+        (scratch / "new").rename(entry)
+        entries = list(entry.parent.iterdir())
+        if len(entries) > BUILDS_KEPT:
+            for old in sorted(entries, key=lambda each: each.stat().st_mtime)[: BUILDS_KEPT // 10 + 1]:
+                old.rename(scratch / old.name)

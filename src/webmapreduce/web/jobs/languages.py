@@ -1,0 +1,51 @@
+"""The languages that the site offers: those whose self-test has passed in the sandbox."""
+
+import logging
+
+from webmapreduce.engines.local.checkup import has_passed, self_test
+from webmapreduce.engines.local.engine import LocalEngine
+from webmapreduce.engines.local.slots import Slots
+from webmapreduce.languages.catalogue import Catalogue, catalogue_of
+from webmapreduce.languages.language import Language
+from webmapreduce.model.errors import InputError
+from webmapreduce.sandbox.client import Sandbox
+from webmapreduce.web import site
+
+FIRST_LANGUAGE = "python3"
+
+logger = logging.getLogger(__name__)
+
+
+def catalogue() -> Catalogue:
+    return catalogue_of(site.settings())
+
+
+def offered() -> list[Language]:
+    """The worker tests each new language in the background. Only the first is worth waiting for."""
+    first = catalogue().named(FIRST_LANGUAGE)
+    others = sorted((each for each in catalogue().usable() if each is not first), key=lambda each: each.name)
+    return [first] * (has_passed(first) or passes(first, site.sandbox())) + list(filter(has_passed, others))
+
+
+def require(name: str) -> None:
+    """A job may ask for a language before the worker has got to it."""
+    language = catalogue().named(name)
+    if not has_passed(language) and (language.missing_tools or not passes(language, site.sandbox())):
+        raise InputError(f"{language.name} does not work on this site. Its administrator can see why with wmr doctor.")
+
+
+def passes(language: Language, sandbox: Sandbox) -> bool:
+    engine = LocalEngine(sandbox, site.settings().data / "scratch", Slots(1), catalogue())
+    if problem := self_test(engine, language):
+        logger.error("%s is not offered, because its self-test failed: %s", language.name, problem)
+    return not problem
+
+
+def test_new_languages() -> None:
+    for name in catalogue().ids:
+        try:
+            language = catalogue().named(name)
+            if not language.missing_tools and not has_passed(language):
+                passes(language, site.sandbox())
+        except InputError as error:
+            logger.error("%s", error)
