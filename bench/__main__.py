@@ -9,13 +9,11 @@ from pathlib import Path
 
 import click
 
-from bench.measure import Measure, digest, measure
+from bench import languages
+from bench.measure import WMR, Measure, digest, measure, piped
 from bench.workloads import MEMORY, SPEED, Workload
-from webmapreduce.engines.local.slots import slot_count
 from webmapreduce.model.units import MIB
-from webmapreduce.settings import load_settings
 
-WMR = Path(sys.executable).with_name("wmr")
 STREAMING = Path(__file__).with_name("streaming.py")
 
 
@@ -29,10 +27,7 @@ def pipeline(workload: Workload, data: Path, output: Path) -> Measure:
     mapper, reducer = (
         shlex.join([sys.executable, "-E", str(STREAMING), role, str(workload.source)]) for role in ("mapper", "reducer")
     )
-    # On a pipe, sort keeps a buffer too small to use its threads unless it is given a size.
-    sort = f"LC_ALL=C sort --parallel={slot_count(load_settings())} --buffer-size=1G"
-    script = f"{mapper} <{shlex.quote(str(data))} | {sort} | {reducer} >{shlex.quote(str(output))}"
-    return measure(["bash", "-o", "pipefail", "-c", script])
+    return piped(mapper, reducer, data, output)
 
 
 def compare(workload: Workload, folder: Path, rounds: int, reduces: int) -> str:
@@ -40,10 +35,10 @@ def compare(workload: Workload, folder: Path, rounds: int, reduces: int) -> str:
     ours, theirs = [], []
     for _ in range(rounds):
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            parts, piped = Path(scratch, "wmr"), Path(scratch, "pipeline")
+            parts, expected = Path(scratch, "wmr"), Path(scratch, "pipeline")
             ours.append(wmr(workload, data, parts, reduces))
-            theirs.append(pipeline(workload, data, piped))
-            if digest(sorted(parts.glob("part-*"))) != digest([piped]):
+            theirs.append(pipeline(workload, data, expected))
+            if digest(sorted(parts.glob("part-*"))) != digest([expected]):
                 sys.exit(f"{workload.name}: the outputs differ")
     seconds = [statistics.median(each.seconds for each in runs) for runs in (ours, theirs)]
     peaks = [max(each.peak_bytes for each in runs) // MIB for runs in (ours, theirs)]
@@ -54,19 +49,27 @@ def compare(workload: Workload, folder: Path, rounds: int, reduces: int) -> str:
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice([workload.name for workload in SPEED + MEMORY]))
+@click.argument("names", nargs=-1, metavar="[WORKLOAD | LANGUAGE]...")
 @click.option("--memory", is_flag=True, help="Run the 1 GB workloads instead.")
-@click.option("--rounds", default=3, show_default=True, help="The median of this many runs counts.")
+@click.option("--rounds", default=3, show_default=True, help="For a workload, the median of this many runs counts.")
 @click.option("--reduces", default=2, show_default=True)
 @click.option("--scale", default=1.0, show_default=True, help="Multiply each input's size.")
 @click.option("--folder", default=".bench", show_default=True, type=Path, help="Inputs are kept here.")
 def main(names: tuple[str, ...], memory: bool, rounds: int, reduces: int, scale: float, folder: Path) -> None:
+    """With no names, run the four workloads and then every language."""
     folder.mkdir(exist_ok=True)
-    chosen = [each for each in SPEED + MEMORY if each.name in names] or (MEMORY if memory else SPEED)
-    click.echo(f"{'workload':15}{'input':>10}{'wmr':>10}{'pipeline':>11}{'ratio':>8}{'wmr peak':>12}{'its peak':>13}")
-    for workload in chosen:
-        scaled = dataclasses.replace(workload, size=int(workload.size * scale))
-        click.echo(compare(scaled, folder, rounds, reduces))
+    workloads = {each.name: dataclasses.replace(each, size=int(each.size * scale)) for each in SPEED + MEMORY}
+    language_ids = tuple(name for name in names if name not in workloads)
+    if chosen := [name for name in names or (x.name for x in (MEMORY if memory else SPEED)) if name in workloads]:
+        click.echo(
+            f"{'workload':15}{'input':>10}{'wmr':>10}{'pipeline':>11}{'ratio':>8}{'wmr peak':>12}{'its peak':>13}"
+        )
+        for name in chosen:
+            click.echo(compare(workloads[name], folder, rounds, reduces))
+    if language_ids or not (names or memory):
+        click.echo(languages.HEADING)
+        for row in languages.rows(language_ids, workloads["word-count"].generate(folder), folder):
+            click.echo(row)
     click.echo("The outputs agree, byte for byte.")
 
 

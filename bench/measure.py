@@ -1,7 +1,8 @@
-"""Time a command, and find the peak memory of all its processes together."""
+"""Time a command or a pipeline, and find the peak memory of all its processes together."""
 
 import contextlib
 import hashlib
+import shlex
 import subprocess
 import sys
 import threading
@@ -12,6 +13,10 @@ from pathlib import Path
 
 import psutil
 
+from webmapreduce.engines.local.slots import slot_count
+from webmapreduce.settings import load_settings
+
+WMR = Path(sys.executable).with_name("wmr")
 SAMPLE_SECONDS = 0.1
 
 
@@ -41,6 +46,14 @@ def measure(command: Sequence[str | Path]) -> Measure:
     if process.returncode:
         sys.exit(f"{command[0]} failed:\n{log}")
     return Measure(time.perf_counter() - began, max(peaks))
+
+
+def piped(mapper: str, reducer: str, data: Path, output: Path) -> Measure:
+    """`mapper | sort | reducer`, where both are shell commands."""
+    # On a pipe, sort keeps a buffer too small to use its threads unless it is given a size.
+    sort = f"LC_ALL=C sort --parallel={slot_count(load_settings())} --buffer-size=1G"
+    script = f"{mapper} <{shlex.quote(str(data))} | {sort} | {reducer} >{shlex.quote(str(output))}"
+    return measure(["bash", "-o", "pipefail", "-c", script])
 
 
 def digest(paths: Sequence[Path]) -> str:

@@ -78,6 +78,8 @@ def test_every_page(visit, tmp_path):
         for kind in ("Cluster Dataset", "Upload"):
             user.press("Add another input")
             user.input(kind, -1)
+        for summary in ("Language reference", "Combiner"):
+            user.page.locator("summary", has_text=summary).click()
         user.press("Test")
         user.sees("Choose a file", "#refusal")
         check("failed")

@@ -1,9 +1,12 @@
 """The New Job page: inputs, editors, drafts and test results."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.visitor import file
-from tests.support import COPY_MAPPER, COPY_REDUCER, ENDLESS_MAPPER
+from tests.support import COPY_MAPPER, COPY_REDUCER, ENDLESS_MAPPER, catalogue, need
+from webmapreduce.model.job import Role
 
 
 def test_all_four_inputs_at_once(student, live, tmp_path):
@@ -41,8 +44,8 @@ def test_the_keyboard_alone_edits_tests_and_leaves(student):
     page, keys = student.page, student.page.keyboard
     student.write("mapper", COPY_MAPPER)
     student.write("reducer", COPY_REDUCER)
-    keys.press("Escape")
-    keys.press("Tab")
+    for key in ("Escape", "Tab", "Tab"):  # past the combiner's fold
+        keys.press(key)
     expect(page.get_by_role("button", name="Test", exact=True)).to_be_focused()
     student.type_input("k ")
     for key in ("Tab", "v", "Enter", "Enter", "Control+Enter"):
@@ -65,10 +68,22 @@ def test_an_uploaded_source_file_lands_in_the_editor_with_highlighting(student):
     expect(student.editor("mapper").locator(".ace_keyword").first).to_have_text("def")
 
 
-def test_changing_the_language_offers_its_starter_and_keeps_typed_code(student):
+def test_changing_the_language_offers_its_starter_and_keeps_typed_code(student, live):
+    need(not catalogue().named("c").missing_tools, "gcc")
+    live.wmr("doctor", "c")
+    student.page.reload()
     starter = student.page.locator("textarea[name=mapper]").input_value()
+    student.page.get_by_text("Language reference").click()
+    student.field("Source Code Language").select_option("c")
+    student.has_code("mapper", catalogue().named("c").starter(Role.MAPPER))
+    expect(student.page.get_by_role("region", name="Language reference")).to_contain_text("wmr_emit")
+    student.test()
+    assert student.column("Reducer output")[-1] == "the 3"
+    student.write("mapper", "void mapper(char *key, char *value) {\n    lost = 1;\n}")
+    student.test("failed")
+    expect(student.editor("mapper").locator(".error-line")).to_have_count(1)
     student.write("mapper", "# mine")
-    student.field("Source Code Language").dispatch_event("change")
+    student.field("Source Code Language").select_option("python3")
     student.has_code("mapper", "# mine")
     student.press("Replace it with this language's word count")
     student.has_code("mapper", starter)
@@ -173,3 +188,22 @@ def test_an_endless_test_can_be_killed_or_replaced(student):
     student.page.wait_for_timeout(1000)
     student.page.reload()
     expect(student.page.locator(".state")).to_have_text(["Succeeded", "Killed", "Killed"])
+
+
+def test_a_combiner_shows_its_saving_and_a_wrong_one_is_warned_of(student):
+    student.write("mapper", "def mapper(key, value):\n with Wmr.timer('work'): Wmr.emit('k', 1)\n Wmr.count('lines')")
+    student.type_input("x\n" * 20)
+    student.page.locator("#combining summary").click()
+    student.field("Use the reducer as the combiner").check()
+    student.test()
+    student.sees("turned 20 pairs into 2, which saved 89%", "#result")
+    expect(student.page.locator(".facts")).to_contain_text(re.compile(r"lines\s*20\s*work\s*20 times"))
+    expect(student.page.locator("#result .bad")).to_have_count(0)
+    student.field("Use the reducer as the combiner").uncheck()
+    student.write("combiner", "def reducer(key, values): Wmr.emit(key, max(values))")
+    student.test()
+    student.sees('the output has "k\\t2" with it, and "k\\t20" without it', "#result .bad")
+    student.submit()
+    student.sees("turned 20 pairs into 1")
+    student.follow("Resubmit Job")
+    expect(student.editor("combiner")).to_contain_text("max(values)")

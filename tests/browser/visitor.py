@@ -72,6 +72,7 @@ class Visitor:
         """Replace an editor's text, as by pasting."""
         expect(self.editor(role).locator(".ace_line").first).to_be_attached()
         self.editor(role).click()
+        self.page.evaluate("new Promise(done => setTimeout(done))")  # Ace takes the focus again on a timer
         self.page.keyboard.press("Control+a")
         self.page.keyboard.insert_text(code)
 

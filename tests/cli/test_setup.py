@@ -10,6 +10,7 @@ import zipfile
 import click
 import pytest
 
+from bench.workloads import SPEED
 from tests.support import ROOT, WMR, need
 from webmapreduce.cli import COMMANDS
 from webmapreduce.model.units import size_text
@@ -59,8 +60,10 @@ def test_the_wheel_holds_every_file_and_runs_from_anywhere(tmp_path):
 
 def test_the_benchmark_runs_and_its_outputs_agree(tmp_path):
     command = [sys.executable, "-m", "bench", "--scale", "0.003", "--rounds", "1", "--folder", tmp_path]
+    command += [*(workload.name for workload in SPEED), "python3"]
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
     assert printed.count(" MB ") == 4
+    assert re.search(r"python3 .* ms\n", printed)
     assert "The outputs agree" in printed
 
 

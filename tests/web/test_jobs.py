@@ -41,7 +41,7 @@ def test_both_kinds_of_job_give_the_same_error(ann, test):
 @pytest.mark.parametrize(
     ("fields", "says"),
     [
-        ({"language": "cobol"}, "language"),
+        ({"language": "cobol"}, "no language"),
         ({"mapper": ""}, "mapper"),
         ({"mapper": "#" * 1_048_577}, "1 MiB"),
         ({"reducer": None}, "reducer"),
@@ -160,6 +160,7 @@ def test_tests_are_kept_for_seven_days_and_standard_jobs_stay(ann):
 
 def test_saving_keeps_every_setting_and_earlier_versions(ann):
     settings = {"sort": "numeric", "maps": 3, "reduces": 2, "mapper": "\n\t# one \n", "reducer": "# two"}
+    settings |= {"combiner": "# three", "combine_with_reducer": True}
     first = ann.save(**settings)
     assert ann.save(**settings)["id"] == first["id"], "nothing changed"
     second = ann.save(input_text="other")

@@ -8,7 +8,7 @@ import click
 
 from webmapreduce.engines import Watch
 from webmapreduce.model.report import JobResult, Phase, Progress
-from webmapreduce.model.units import plural, size_text
+from webmapreduce.model.units import duration_text, plural, size_text
 
 
 @contextlib.contextmanager
@@ -66,5 +66,6 @@ def _summary(result: JobResult) -> list[str]:
     )
     rows += [f"  counter {name}: {amount:,}" for name, amount in sorted(result.measures.counters.items())]
     for name, timer in sorted(result.measures.timers.items()):
-        rows.append(f"  timer   {name}: {plural(timer.count, 'time')}, {timer.seconds:.3g} s, mean {timer.mean:.3g} s")
+        times = f"{duration_text(timer.seconds)} in all, {duration_text(timer.mean)} each"
+        rows.append(f"  timer   {name}: {plural(timer.count, 'time')}, {times}")
     return rows

@@ -70,7 +70,7 @@ class Catalogue:
         if "prelude" in own:
             own["prelude"] = (folder / own["prelude"]).read_text(encoding="utf-8-sig")
         added = {key: own[key] + base[key] for key in ADDED if key in own and key in base}
-        return base | own | added | {"folders": folders, "env": base.get("env", {}) | own.get("env", {})}
+        return {**base, **own, **added, "folders": folders, "env": base.get("env", {}) | own.get("env", {})}
 
 
 def _placed(value: Any, places: dict[str, Path]) -> Any:

@@ -21,6 +21,8 @@ def time_text(seconds: float) -> str:
 
 def duration_text(seconds: float) -> str:
     """For a time that was measured, where time_text is for one that was set."""
+    if seconds < 0.001:
+        return f"{seconds * 1e6:.3g} µs"
     if seconds < 1:
         return f"{seconds * 1000:.0f} ms"
     return f"{seconds:.1f} s" if seconds < 60 else f"{seconds // 60:.0f} min {seconds % 60 // 1:.0f} s"

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget
 
-from webmapreduce.model.report import Phase
+from webmapreduce.model.report import Phase, Timer
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota
 from webmapreduce.web.errors import back, wants_json
@@ -29,7 +29,17 @@ def result_context(request: Request, job: Job) -> dict[str, Any]:
         return {"job": job, "place": queue.place_of(job)}
     report = records.load(job.folder)
     logs = [task for task in report.tasks if task.log] if report else []
-    return {"job": job, "report": report, "logs": logs} | flow_context(request, job)
+    return {"job": job, "report": report, "logs": logs} | _measures(job, report) | flow_context(request, job)
+
+
+def _measures(job: Job, report: records.Report | None) -> dict[str, Any]:
+    combined = [(task.output.size, task.combined.size) for task in (report.tasks if report else ()) if task.combined]
+    before, after = (sum(sizes[side] for sizes in combined) for side in (0, 1))
+    return {
+        "saving": 1 - after / before if before else 0,
+        "counters": sorted(job.measures.get("counters", {}).items()),
+        "timers": [(name, Timer(**timer)) for name, timer in sorted(job.measures.get("timers", {}).items())],
+    }
 
 
 def job_page(request: Request, job_id: int) -> HttpResponse:

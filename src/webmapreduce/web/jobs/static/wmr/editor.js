@@ -20,7 +20,7 @@ export class Editor {
       highlightActiveLine: false,
       highlightGutterLine: false,
       wrap: true,
-      minLines: 12,
+      minLines: this.role === "combiner" ? 6 : 11,
       maxLines: Math.max(12, Math.floor((innerHeight - ROOM_FOR_THE_REST_PX) / LINE_PX)),
       enableKeyboardAccessibility: true,
       textInputAriaLabel: `${this.role} source code`,
@@ -44,9 +44,8 @@ export class Editor {
     if (text !== this.text) this.ace.setValue(text, -1);
   }
 
-  open(text, mode) {
+  open(text) {
     this.ace.session.setValue(text); // which also empties the undo history
-    this.mode = mode;
   }
 
   set mode(name) {

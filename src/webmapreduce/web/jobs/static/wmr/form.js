@@ -13,6 +13,8 @@ export class JobForm {
     Object.assign(this, { element, languages, onChange });
     this.fields = Object.fromEntries(SETTINGS.map((name) => [name, element.elements[name]]));
     this.editors = [...element.querySelectorAll("[data-role]")].map((pane) => new Editor(pane, () => this.changed()));
+    this.reuse = element.elements.combine_with_reducer;
+    this.started = this.editors.filter(({ role }) => role !== "combiner"); // those that have a starter
     for (const type of ["input", "change"]) element.addEventListener(type, () => this.changed());
     this.fields.language.addEventListener("change", () => this.languageChanged());
     byId("starter-offer").querySelector("button").addEventListener("click", () => this.useStarters());
@@ -30,6 +32,7 @@ export class JobForm {
     return {
       ...Object.fromEntries(SETTINGS.map((name) => [name, this.fields[name].value])),
       ...Object.fromEntries(this.editors.map((editor) => [editor.role, editor.text])),
+      reuse: this.reuse.checked,
       inputs: this.inputs.map((input) => input.state),
     };
   }
@@ -38,7 +41,11 @@ export class JobForm {
     this.loading = true;
     for (const name of SETTINGS) this.fields[name].value = state[name] ?? "";
     this.fields.language.value ||= Object.keys(this.languages)[0];
-    for (const editor of this.editors) editor.open(state[editor.role], this.language.mode);
+    for (const editor of this.editors) editor.open(state[editor.role] ?? "");
+    this.reuse.checked = Boolean(state.reuse);
+    byId("combining").open = Boolean(state.combiner?.trim());
+    this.showLanguage();
+    this.showCombiner();
     this.inputs = [];
     byId("inputs").replaceChildren();
     for (const input of state.inputs) this.addInput(input);
@@ -47,7 +54,22 @@ export class JobForm {
   }
 
   changed() {
-    if (!this.loading) this.onChange();
+    if (this.loading) return;
+    this.showCombiner();
+    this.onChange();
+  }
+
+  showCombiner() {
+    const own = this.element.elements.combiner.value.trim() ? "in use" : "none";
+    byId("combining").querySelector("summary .help").textContent = this.reuse.checked ? "the reducer" : own;
+  }
+
+  showLanguage() {
+    for (const editor of this.editors) editor.mode = this.language.mode;
+    for (const reference of this.element.querySelectorAll(".reference")) {
+      reference.hidden = reference.dataset.language !== this.fields.language.value;
+    }
+    byId("starter-offer").hidden = true;
   }
 
   addInput(state) {
@@ -66,14 +88,14 @@ export class JobForm {
   // Typed code is never replaced unasked.
   languageChanged() {
     const starters = Object.values(this.languages);
-    const untouched = this.editors.every(({ role, text }) => !text.trim() || starters.some((each) => each[role] === text));
-    for (const editor of this.editors) editor.mode = this.language.mode;
+    const untouched = this.started.every(({ role, text }) => !text.trim() || starters.some((each) => each[role] === text));
+    this.showLanguage();
     if (untouched) this.useStarters();
     else byId("starter-offer").hidden = false;
   }
 
   useStarters() {
-    for (const editor of this.editors) editor.text = this.language[editor.role];
+    for (const editor of this.started) editor.text = this.language[editor.role];
     byId("starter-offer").hidden = true;
   }
 }

@@ -93,8 +93,10 @@ function show({ redirect, message = "", html }) {
 function resultArrived() {
   status.textContent = result.querySelector("[data-summary]")?.dataset.summary ?? status.textContent;
   const failure = result.querySelector(".failure");
+  const program = failure?.dataset.program;
+  const blamed = program === "combiner" && form.reuse.checked ? "reducer" : program;
   for (const editor of form.editors) {
-    const line = failure?.dataset.program === editor.role && Number(failure.dataset.line);
+    const line = blamed === editor.role && Number(failure.dataset.line);
     if (line) editor.mark(line, failure.querySelector(".message").textContent);
     else editor.unmark();
   }
