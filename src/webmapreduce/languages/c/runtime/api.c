@@ -1,0 +1,32 @@
+/* The C interface, on top of the core. */
+#include "wmr.h"
+#include "wmr_core.h"
+
+#undef wmr_emit
+
+__attribute__((weak)) void begin_task(void);
+__attribute__((weak)) void end_task(void);
+
+int wmr_emit_line;
+
+void wmr_emit(const char *key, const char *value) {
+    wmr_send_pair(key, strlen(key), value, strlen(value), wmr_emit_line);
+}
+
+const char *wmr_get_val(wmr_handle values) {
+    (void)values; /* only one group is ever open */
+    return wmr_next_value().data;
+}
+
+void wmr_program_begin(void) {
+    if (begin_task) begin_task();
+}
+
+void wmr_program_end(void) {
+    if (end_task) end_task();
+}
+
+void wmr_program_flush_log(void) {
+    fflush(stdout);
+    fflush(stderr);
+}
