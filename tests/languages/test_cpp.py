@@ -1,6 +1,7 @@
 """C++ programs written for WebMapReduce 2.0 run unchanged, and their faults are explained."""
 
 import dataclasses
+import subprocess
 
 import pytest
 
@@ -92,9 +93,15 @@ def test_a_fault_is_explained(run_in, statement, says, line):
     assert [each.number for each in outcome.result.failure.lines] == ([line] if line else [])
 
 
-def test_a_site_may_add_flags(run_in, tmp_path):
+def test_the_flags_of_a_site_apply_and_the_header_stays_precompiled(run_in, tmp_path):
     (tmp_path / "site/cpp20").mkdir(parents=True)
     (tmp_path / "site/cpp20/language.toml").write_text('based_on = "cpp"\nflags = ["-std=c++20", "-lm"]')
     runner = dataclasses.replace(run_in("cpp"), language="cpp20")
     runner.languages = Catalogue(tmp_path / "site", tmp_path / "cache")
     assert runner("k\n", MAPPER % 'wmr::emit(key, key.starts_with("k"));', REDUCER).output == "k\t1\n"
+
+    language = runner.languages.named("cpp20")
+    (tmp_path / "program.cpp").write_text(MAPPER % "")
+    command = [*language.command(language.build[0], role="mapper"), "-H", "-fsyntax-only"]
+    headers = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    assert f"! {language.prepared}/wmr_program.hpp.gch" in headers

@@ -36,9 +36,9 @@ static void reduce_groups(void) {
     }
 }
 
-/* Unbuffered, so that what a program prints just before it crashes reaches the log. */
 __attribute__((constructor(101))) static void before_globals(void) {
-    setvbuf(stdout, NULL, _IONBF, 0);
+    setvbuf(stdout, NULL, _IONBF, 0); /* so that what is printed just before a crash reaches the log */
+    leave_headroom();
 }
 
 /* The last block is answered only now, because the destructor of a global object may emit. */

@@ -29,6 +29,16 @@ __attribute__((weak)) void *aligned_alloc(size_t alignment, size_t size) {
     return checked(memory, !memory && errno == ENOMEM);
 }
 
+/* The sandbox also counts the stack and page tables. With room left for those, malloc fails before the program is killed,
+   and the report can name the record. */
+static void leave_headroom(void) {
+    const rlim_t headroom = 8 << 20;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+    if (limit.rlim_cur > 4 * headroom) limit.rlim_cur -= headroom;
+    setrlimit(RLIMIT_DATA, &limit);
+}
+
 struct buffer {
     char *data;
     size_t size, capacity;

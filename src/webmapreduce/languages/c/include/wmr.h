@@ -16,7 +16,7 @@ void wmr_emit(const char *key, const char *value);
 void wmr_count(const char *name, long long amount);
 
 /* So that a bad pair can be traced to its line. */
-extern int wmr_emit_line;
-#define wmr_emit(...) (wmr_emit_line = __LINE__, wmr_emit(__VA_ARGS__))
+void wmr_emit_at(const char *key, const char *value, int line);
+#define wmr_emit(...) wmr_emit_at(__VA_ARGS__, __LINE__)
 
 #endif

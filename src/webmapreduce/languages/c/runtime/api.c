@@ -7,10 +7,12 @@
 __attribute__((weak)) void begin_task(void);
 __attribute__((weak)) void end_task(void);
 
-int wmr_emit_line;
+void wmr_emit_at(const char *key, const char *value, int line) {
+    wmr_send_pair(key, strlen(key), value, strlen(value), line);
+}
 
 void wmr_emit(const char *key, const char *value) {
-    wmr_send_pair(key, strlen(key), value, strlen(value), wmr_emit_line);
+    wmr_emit_at(key, value, 0);
 }
 
 const char *wmr_get_val(wmr_handle values) {
