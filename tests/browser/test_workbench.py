@@ -206,4 +206,5 @@ def test_a_combiner_shows_its_saving_and_a_wrong_one_is_warned_of(student):
     student.submit()
     student.sees("turned 20 pairs into 1")
     student.follow("Resubmit Job")
-    expect(student.editor("combiner")).to_contain_text("max(values)")
+    expect(student.editor("combiner")).to_be_visible()
+    student.has_code("combiner", "def reducer(key, values): Wmr.emit(key, max(values))")
