@@ -85,3 +85,10 @@ def test_a_large_group_is_not_kept_in_memory(run_in):
     mapper = '(define (mapper key value) (for ([_ (in-range 6000000)]) (wmr-emit "k" 1)))'
     reducer = catalogue().named("scheme-i").starter(Role.REDUCER)
     assert run_in("scheme-i")("a", mapper, reducer, limits={"task_memory_bytes": 300 * MIB}).output == "k\t6000000\n"
+
+
+def test_endless_recursion_reaches_the_memory_limit(run_in):
+    mapper = "(define (mapper key value)\n(cons key (mapper key value)))"
+    error = run_in("scheme-i")("a", mapper, COPY, test=True, limits={"task_memory_bytes": 400 * MIB}).error
+    assert "more memory" in error
+    assert "at line 2" in error
