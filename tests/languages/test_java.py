@@ -78,3 +78,15 @@ def test_a_compiler_error_gets_a_hint(java):
     failure = java("k\n", mapper, COPY_REDUCER).result.failure
     assert failure.message == "The mapper cannot run: incompatible types: String cannot be converted to int"
     assert "Integer.parseInt" in failure.hint
+
+
+def test_an_endless_loop_names_its_line(java):
+    mapper = """\
+    class Mapper {
+        public void map(String key, String value) {
+            while (key != null) {}
+        }
+    }
+    """
+    failure = java("k\n", mapper, COPY_REDUCER, test=True, limits={"test_seconds": 1}).result.failure
+    assert [line.number for line in failure.lines] == [3]

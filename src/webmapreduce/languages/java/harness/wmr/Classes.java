@@ -41,7 +41,9 @@ final class Classes {
 
     static Constructor<?> constructor(Class<?> type) throws Style.Unfit {
         try {
-            return isInner(type) ? type.getDeclaredConstructor(type.getEnclosingClass()) : type.getDeclaredConstructor();
+            return isInner(type)
+                    ? type.getDeclaredConstructor(type.getEnclosingClass())
+                    : type.getDeclaredConstructor();
         } catch (NoSuchMethodException none) {
             throw new Style.Unfit("the class " + type.getSimpleName() + " needs a constructor with no parameters.");
         }

@@ -14,7 +14,8 @@ final class Rehearsal {
 
     public static void main(String[] arguments) throws Exception {
         for (String role : List.of("mapper", "reducer")) {
-            List<String> errors = Builder.build(Files.readString(Path.of(arguments[0], role + ".java")), role, List.of());
+            String starter = Files.readString(Path.of(arguments[0], role + ".java"));
+            List<String> errors = Builder.build(starter, role, List.of());
             if (!errors.isEmpty()) {
                 throw new IllegalStateException("The starter does not compile: " + errors);
             }
