@@ -93,7 +93,7 @@ def test_the_reducers_output_stays_in_the_order_it_was_emitted(run_both):
 def test_splits_hold_each_line_once(tmp_path, text, count):
     (tmp_path / "f").write_bytes(text.encode())
     splits = make_splits([InputFile("f", str(tmp_path / "f"), len(text))] * 2, count)
-    data = b"".join(block.data for split in splits for block in mapper_blocks(split, 100))
+    data = b"".join(block.data for split in splits for block in mapper_blocks(split, 100) if block.kind is Kind.RECORDS)
     assert data.decode().splitlines() == text.splitlines() * 2
     assert len(splits) <= count
 

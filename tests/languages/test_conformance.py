@@ -164,7 +164,7 @@ def test_a_broken_rule_or_a_limit_names_the_record(job, command, says):
 def test_the_limits_on_emitting_printing_and_counting(job):
     assert "test job's limit of 1 MiB" in job("!flood", test=True, limits={"test_emit_bytes": MIB}).error
     assert "limit of 100" in job("".join(f"!count\t{n}\n" for n in range(100))).error
-    outcome = job("!shout", test=True, limits={"test_seconds": 2, "task_log_bytes": 1024})
+    outcome = job("!shout", test=True, limits={"test_seconds": 2, "clock_factor": 60, "task_log_bytes": 1024})
     assert "CPU time" in outcome.error
     assert outcome.log.endswith("limited to 1 KiB]\n")
 

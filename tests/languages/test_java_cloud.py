@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.support import catalogue
+from webmapreduce.model.job import Role
+
 NESTED = """
 import com.acnlabs.CloudMapReduce.mapreduce.*;
 import com.acnlabs.CloudMapReduce.performance.PerformanceTracker;
@@ -57,3 +60,14 @@ def test_one_source_with_nested_classes_serves_as_both_programs(cloud):
 )
 def test_what_to_remove_is_explained(cloud, old, new, says):
     assert says in cloud("k\n", NESTED.replace(old, new), NESTED).error
+
+
+def test_the_key_is_the_name_of_the_records_file(run_in):
+    mapper = """
+    class Files implements Mapper {
+        public void map(String key, String value, OutputCollector output, PerformanceTracker perf) {
+            output.collect(key, "1");
+        }
+    }"""
+    reducer = catalogue().named("java-cloud").starter(Role.REDUCER)
+    assert run_in("java-cloud")({"a.txt": "x\ny", "deep/é.txt": "z"}, mapper, reducer).output == "a.txt\t2\né.txt\t1\n"

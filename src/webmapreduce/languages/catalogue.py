@@ -11,7 +11,7 @@ from webmapreduce.settings import Settings
 from webmapreduce.tasks.task import Hint
 
 MANIFEST = "language.toml"
-OURS = Path(__file__).parent
+OURS = Path(__file__).resolve().parent
 # These add to those of the language that a manifest is based on. Every other key replaces.
 ADDED = ("tools", "flags", "libraries", "readable", "hints", "empty_hints")
 
@@ -58,7 +58,10 @@ class Catalogue:
         return min(fitting, key=lambda each: len({folder.name for folder in each.folders}), default=None)
 
     def _manifest(self, name: str, above: tuple[Path, ...]) -> Manifest:
-        folder = next((each for each in self._folders.get(name, ()) if each not in above), None)
+        # Ours are based only on ours, so that a site's flags for C do not reach C++.
+        only_ours = bool(above) and above[-1].parent == OURS
+        folders = tuple(each for each in self._folders.get(name, ()) if each.parent == OURS or not only_ours)
+        folder = next((each for each in folders if each not in above), None)
         if not folder:
             raise ValueError(f'it is based on "{name}", and there is no such language')
         own: Manifest = tomllib.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))

@@ -18,7 +18,7 @@ MEMORY_HINT = "Keep less in variables. A reducer can loop over any number of val
 def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much: bool) -> WmrError:
     """`ending` says what went wrong. `located` is a run of the same fault that also says where."""
     kind, numbers, text = _parse_error(located.error if located else None)
-    verdict = Verdict.MEMORY if kind == OUT_OF_MEMORY else ending.exit.verdict
+    verdict = Verdict.MEMORY if kind == OUT_OF_MEMORY else ending.verdict
     error: type[WmrError] = ProgramError
     hint = ""
     if ending.broken_rule:

@@ -38,5 +38,5 @@ def _rerun(task: Task, sandbox: Sandbox, first: Ending, cpu_seconds: float, dead
         cpu_seconds = max(1, cpu_seconds * STUCK_SHARE)
     session = Session(task, Tally(Log(0)), lambda pairs, count: None, careful_block=first.blocks_done)
     second = session.run(sandbox, cpu_seconds, renewed=True, deadline=deadline)
-    same = second.blocks_done == first.blocks_done and second.exit.verdict == first.exit.verdict
+    same = second.blocks_done == first.blocks_done and second.verdict == first.verdict
     return second if same and not second.given_up and bool(second.broken_rule) == bool(first.broken_rule) else None

@@ -18,9 +18,9 @@ from webmapreduce.model.errors import Killed
 from webmapreduce.model.report import Volume
 from webmapreduce.model.units import KIB
 from webmapreduce.sandbox.client import Process, Sandbox
-from webmapreduce.sandbox.command import Caps, Command, Exit
+from webmapreduce.sandbox.command import Caps, Command, Exit, Verdict
 from webmapreduce.tasks import measures, pairs
-from webmapreduce.tasks.protocol import Block, Frame, FrameReader, Garbled, Kind, Mode, Oversized
+from webmapreduce.tasks.protocol import OUT_OF_MEMORY, Block, Frame, FrameReader, Garbled, Kind, Mode, Oversized
 from webmapreduce.tasks.task import Tally, Task
 
 PIPE_BYTES = 256 * KIB
@@ -46,6 +46,13 @@ class Ending:
     pair_line: int = 0
     garbled: bool = False
     given_up: bool = False
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Either the harness or the supervisor may be first to see that memory has run out."""
+        return (
+            Verdict.MEMORY if self.error and self.error.startswith(f"{OUT_OF_MEMORY}\n".encode()) else self.exit.verdict
+        )
 
     @property
     def over(self) -> bool:
@@ -116,7 +123,7 @@ class Session:
         usual = Mode.TRACE if self.tally.trace else Mode.FAST
         for number, block in enumerate(blocks):
             self.unfinished.append(block)
-            if self.tally.trace:
+            if self.tally.trace and block.volume.records:
                 self.tally.trace.input.append(block.data)
             yield block.header(Mode.CAREFUL if number == self.careful_block else usual) + block.data
             if number == self.careful_block:

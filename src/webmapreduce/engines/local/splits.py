@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from webmapreduce.model.job import InputFile
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.report import Volume
-from webmapreduce.model.units import MIB, quoted
+from webmapreduce.model.units import MIB, printable, quoted
 from webmapreduce.storage.text import CHUNK_BYTES, lines_before, open_file, read_range
 from webmapreduce.tasks.protocol import Block, Kind
 
@@ -65,6 +65,7 @@ def _line_start(file: InputFile, offset: int) -> int:
 
 def mapper_blocks(split: Split, line_bytes: int) -> Iterator[Block]:
     for piece in split:
+        yield Block(Kind.SOURCE, f"{printable(piece.file.name.rpartition('/')[2])}\n".encode())
         lines = 0
         for data in read_range(piece.file, piece.start, piece.end, line_bytes):
             volume = Volume(data.count(b"\n"), len(data))

@@ -8,8 +8,6 @@ import com.acnlabs.CloudMapReduce.performance.PerformanceTracker;
 
 /** Calls a mapper or reducer in Cloud MapReduce's way, and is the collector and the tracker that it is given. */
 record CloudProgram(TaskHooks instance) implements Program, OutputCollector, PerformanceTracker {
-    private static final String FILE_NAME = ""; // the protocol does not say which file a record is from
-
     @Override
     public void beginTask() throws Exception {
         instance.beginTask(this, this);
@@ -17,7 +15,7 @@ record CloudProgram(TaskHooks instance) implements Program, OutputCollector, Per
 
     @Override
     public void map(String line) throws Exception {
-        ((Mapper) instance).map(FILE_NAME, line, this, this);
+        ((Mapper) instance).map(Harness.source, line, this, this);
     }
 
     @Override

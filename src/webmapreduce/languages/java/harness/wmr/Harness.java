@@ -8,6 +8,7 @@ import sun.misc.SignalHandler;
 final class Harness implements Runnable, SignalHandler {
     static final Frames FRAMES = new Frames();
     static final Measures MEASURES = new Measures(FRAMES);
+    static String source = ""; // the name of the file that the records come from
     private static final long TICK_NANOSECONDS = 250_000_000;
 
     private final Thread mainThread = Thread.currentThread();
@@ -42,6 +43,7 @@ final class Harness implements Runnable, SignalHandler {
                     program = Style.chosen().load(role);
                     program.beginTask();
                 }
+                case "source" -> source = blocks.line();
                 case "records" -> map();
                 case "groups", "piece", "last" -> reduce();
                 case "end" -> program.endTask();
