@@ -24,7 +24,8 @@ class Reducer:
 @settings(max_examples=15)
 @given(st.lists(st.sampled_from(["1", "01", "-2", "a", "a\x01", "é"])), st.sampled_from(SortOrder), st.booleans())
 def test_a_combiner_never_changes_a_sum(run, monkeypatch, words, order, test):
-    monkeypatch.setattr(combine, "BATCH_BYTES", 30)
+    monkeypatch.setattr(combine, "STEP_BYTES", 9)
+    monkeypatch.setattr(combine, "BATCH_DISTINCT_PAIRS", 3)
     outcome = run("\n".join(words), COUNT_MAPPER, COUNT_REDUCER, combiner=COUNT_REDUCER, sort=order, test=test, maps=2)
     assert sorted(outcome.output.split("\n")[:-1]) == sorted(f"{word}\t{n}" for word, n in Counter(words).items())
     assert outcome.result.counters.combine_output_records == outcome.result.counters.reduce_input_records
@@ -76,3 +77,8 @@ def test_the_limit_on_counters_is_for_the_whole_job(run):
 def test_the_push_reducer(run):
     assert run("a\t1\na\t2\nb\t4\n", reducer=PUSH_REDUCER).output == "a\t1.00.5\nb\t0.25\n"
     assert "at line 6" in run("a\t0", reducer=PUSH_REDUCER).error
+
+
+def test_a_tests_mapper_and_combiner_each_have_the_whole_limit_on_emitting(run):
+    limits = {"test_emit_bytes": 500}
+    assert run("k\tv\n" * 100, combiner=COPY_REDUCER, test=True, limits=limits).output == "k\tv\n" * 100

@@ -171,3 +171,19 @@ def test_the_limits_on_emitting_printing_and_counting(job):
 
 def test_a_slow_program_that_keeps_reading_is_not_stopped(job):
     assert job("!busy\t100\n" * 30 + "k\tv\n", limits={"stall_seconds": 2}).output == "k\tv\n"
+
+
+FIRST_HALF = {
+    "java": "class Mapper { void map(String key, String value) { Wmr.emit(key.substring(0, 1), key); } }",
+    "javascript": "function mapper(key, value) { Wmr.emit(key[0], key); }",
+    "csharp": "namespace WMR { class Mapper { void map(string k, string v) { Wmr.emit(k.Substring(0, 1), k); } } }",
+    "c": '#include "wmr.h"\nvoid mapper(char *key, char *v) { char half[2] = {key[0], 0}; wmr_emit(half, key); }',
+}
+
+
+@pytest.mark.parametrize("language", FIRST_HALF)
+def test_half_of_a_character_is_refused_and_not_replaced(run_in, language):
+    error = Subject(language, run_in(language))("a\n😀\n", FIRST_HALF[language]).error
+    assert "invalid UTF-8" in error
+    assert 'value "😀"' in error
+    assert "line 2 of in/data.txt" in error

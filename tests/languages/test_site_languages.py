@@ -62,6 +62,9 @@ def test_a_site_offers_a_language_only_once_its_self_test_has_passed(drop, tmp_p
     drop("a-broken", {"language.toml": 'based_on = "perl"\ncolour = "red"'})
     assert re.search("absent .*\n *It needs no-such-tool. On Debian", doctor(tmp_path, "a-absent"))
     assert re.search("PROBLEM .*\n.*language.toml cannot be used: .*colour", doctor(tmp_path, "a-broken"))
+    for slip in ('readable = ["{lost}"]', 'build_error = "(?P<line>.)"', 'hints = [{pattern = "(", say = ""}]'):
+        drop("a-slip", {"language.toml": f'based_on = "perl"\n{slip}'})
+        assert "language.toml cannot be used" in doctor(tmp_path, "a-slip")
     with LiveSite(tmp_path) as site:
         ann = site.api("ann")
         sources = {"mapper": PERL["starter/mapper.pl"], "reducer": PERL["starter/reducer.pl"]}

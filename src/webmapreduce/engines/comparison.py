@@ -7,7 +7,7 @@ from pathlib import Path
 
 from webmapreduce.engines import Engine, Watch
 from webmapreduce.model.job import JobSpec
-from webmapreduce.model.report import JobResult
+from webmapreduce.model.report import JobResult, Phase, Progress
 from webmapreduce.model.units import quoted
 from webmapreduce.storage.paging import parts_in, whole_lines
 
@@ -23,6 +23,7 @@ def check_combiner(
     if not job.test or job.combiner is None or result.failure:
         return result
     plain = engine.run(dataclasses.replace(job, combiner=None), spare, watch)
+    watch(Progress(Phase.REDUCE, 1, 1, 1))  # raises again if that run was killed
     if plain.failure:
         note = f"Without the combiner, this job fails. {plain.failure.message}"
     elif lines := next(

@@ -31,20 +31,22 @@ def build(toolchain: Toolchain, role: Role, source: str, folder: Path, *, test: 
 
     cache.prepare(toolchain)
     entry = cache.entry_for(language, role.form, source) if language.build else None
-    if entry and cache.fetch(entry, folder):
-        return program
-    folder.mkdir()
-    (folder / language.source_file).write_text(before + source + after, encoding="utf-8", errors="replace")
-    steps = language.build + ([] if test else language.check)
-    if printed := toolchain.run(steps, folder, f"Building the {role}", role=role.form):
+    cached = entry and cache.fetch(entry, folder)
+    if not cached:
+        folder.mkdir()
+        (folder / language.source_file).write_text(before + source + after, encoding="utf-8", errors="replace")
+    steps = ([] if cached else language.build) + ([] if test else language.check)
+    if steps and (printed := toolchain.run(steps, folder, f"Building the {role}", role=role.form)):
         raise ProgramError(_failure(program, language.build_error, printed))
-    if entry:
+    if entry and not cached:
         cache.keep(entry, folder, toolchain.sandbox)
     return program
 
 
 def _failure(program: Program, pattern: str, printed: str) -> Failure:
     """The first error marks its line. A few more follow it, because one slip often causes them all."""
+    # The student chooses what is printed, and a pattern may take long over a long line.
+    printed = "\n".join(line[:MESSAGE_CHARACTERS] for line in printed.split("\n"))
     errors = [(int(each["line"] or 0), each["message"]) for each in re.finditer(pattern, printed, re.MULTILINE)]
     (line, message), *others = list(dict.fromkeys(errors)) or [(0, printed)]
     rows = [message[:MESSAGE_CHARACTERS]]

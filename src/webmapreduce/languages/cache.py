@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import fcntl
+import glob
 import hashlib
 import os
 import shutil
@@ -41,6 +42,7 @@ def prepare(toolchain: Toolchain) -> None:
         if done.exists():
             return
         shutil.rmtree(language.prepared, ignore_errors=True)
+        _remove_outdated(language)
         language.prepared.mkdir()
         doing = f"Preparing {language.name}"
         if printed := dataclasses.replace(toolchain, limits=PREPARE_LIMITS).run(
@@ -48,6 +50,14 @@ def prepare(toolchain: Toolchain) -> None:
         ):
             raise HostError(f"{doing} failed, through no fault of your program:\n{printed}")
         done.touch()
+
+
+def _remove_outdated(language: Language) -> None:
+    """The one before this stays, because a site that has not restarted may be using it."""
+    marks = language.prepared.parent.glob(f"{glob.escape(language.id)}-{'[0-9a-f]' * len(language.fingerprint)}.done")
+    for mark in sorted(marks, key=lambda each: each.stat().st_mtime)[:-1]:
+        mark.unlink()
+        shutil.rmtree(mark.with_suffix(""), ignore_errors=True)
 
 
 def entry_for(language: Language, form: str, source: str) -> Path:
@@ -58,7 +68,7 @@ def entry_for(language: Language, form: str, source: str) -> Path:
 def fetch(entry: Path, folder: Path) -> bool:
     """A job runs its own copy, so that an entry can go at any time."""
     try:
-        shutil.copytree(entry, folder)
+        shutil.copytree(entry, folder, symlinks=True)
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)
         return False

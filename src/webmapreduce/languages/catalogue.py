@@ -37,7 +37,10 @@ class Catalogue:
             raise InputError(f'There is no language "{name}". The languages are: {", ".join(self.ids)}.')
         if name not in self._loaded:
             try:
-                self._loaded[name] = Language(name, cache=self._cache, **self._manifest(name, ()))
+                language = Language(name, cache=self._cache, **self._manifest(name, ()))
+                if language.folders[0].parent != OURS:  # ours have tests, and this takes time
+                    language.validate()
+                self._loaded[name] = language
             except (OSError, ValueError, TypeError, AttributeError) as error:
                 raise InputError(f"{self._folders[name][0] / MANIFEST} cannot be used: {error}") from error
         return self._loaded[name]

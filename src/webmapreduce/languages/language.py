@@ -4,6 +4,7 @@ import functools
 import glob
 import hashlib
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable
@@ -39,6 +40,7 @@ class Language:
     libraries: Words = field(default_factory=list)
     prelude: str = ""
     prelude_goes: str = "before"
+    warm_up_mib: int = 0
     env: dict[str, str] = field(default_factory=dict)
     readable: Words = field(default_factory=list)
     hints: tuple[Hint, ...] = ()
@@ -50,6 +52,17 @@ class Language:
     def reference(self) -> str:
         return self._read("reference.md")
 
+    def validate(self) -> None:
+        """Raises ValueError for a slip that would otherwise show only when a student's program fails."""
+        try:
+            for hint in (*self.hints, *self.empty_hints):
+                re.compile(hint.pattern)
+            if not {"line", "message"} <= re.compile(self.build_error).groupindex.keys():
+                raise ValueError("build_error needs the groups `line` and `message`")
+            self.grants  # noqa: B018
+        except (re.error, KeyError, IndexError) as error:
+            raise ValueError(f"a pattern or a placeholder is wrong: {error}") from error
+
     @property
     def missing_tools(self) -> Words:
         return [tool for tool in self.tools if not shutil.which(tool)]
@@ -60,8 +73,9 @@ class Language:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes with anything that could change a build: the manifest, a file of the folders, or a tool."""
-        files = sorted(path for folder in self.folders for path in folder.rglob("*") if "__pycache__" not in path.parts)
+        """Changes with whatever could change a build: the manifest, its folders' files, a library or a tool."""
+        roots = (*self.folders, *map(Path, self.libraries))
+        files = sorted(path for root in roots for path in (root, *root.rglob("*")) if "__pycache__" not in path.parts)
         tools = [Path(self._places[name]) for name in ("python", *self.tools) if name in self._places]
         stamps = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in (*files, *tools) if path.is_file()]
         return hashlib.sha256(repr((self, stamps)).encode()).hexdigest()[:20]

@@ -4,10 +4,10 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterator
 
-from webmapreduce.model.errors import Failure, ProgramError
+from webmapreduce.model.errors import Failure, LimitError, ProgramError
 from webmapreduce.model.job import Role, SortOrder
 from webmapreduce.model.report import Volume
-from webmapreduce.model.units import KIB, MIB, quoted
+from webmapreduce.model.units import KIB, MIB, quoted, time_text
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.tasks.groups import reducer_blocks
 from webmapreduce.tasks.order import to_records
@@ -16,7 +16,9 @@ from webmapreduce.tasks.runner import run_task
 from webmapreduce.tasks.session import Sink
 from webmapreduce.tasks.task import Program, Tally, Task
 
-BATCH_BYTES, CHUNK_BYTES = 16 * MIB, 128 * KIB
+# A batch ends at either of these. It is looked at after each step of the mapper's output.
+BATCH_BYTES, BATCH_DISTINCT_PAIRS = 16 * MIB, 250_000
+STEP_BYTES = CHUNK_BYTES = 128 * KIB
 
 
 class Combiner:
@@ -38,16 +40,19 @@ class Combiner:
             sink,
         )
         self.batch: Counter[bytes] = Counter()
-        self.size = 0
+        self.size = self.step = 0
+        self.cpu_seconds = 0.0
         tally.combined = Volume()
 
     def write(self, pairs: bytes, count: int) -> None:
         while pairs:
-            end = pairs.find(b"\n", BATCH_BYTES - self.size) + 1 or len(pairs)
+            end = pairs.find(b"\n", STEP_BYTES - self.step) + 1 or len(pairs)
             self.batch.update(pairs[:end].split(b"\n")[:-1])
-            self.size, pairs = self.size + end, pairs[end:]
-            if self.size > BATCH_BYTES:
-                self.flush()
+            self.size, self.step, pairs = self.size + end, self.step + end, pairs[end:]
+            if self.step > STEP_BYTES:
+                self.step = 0
+                if self.size > BATCH_BYTES or len(self.batch) > BATCH_DISTINCT_PAIRS:
+                    self.flush()
 
     def flush(self) -> None:
         batch, self.batch, self.size = self.batch, Counter(), 0
@@ -78,6 +83,12 @@ class Combiner:
         run_task(task, self.sandbox, own, sink)
         self.tally.combined = (self.tally.combined or Volume()) + own.output
         self.tally.cpu_seconds += own.cpu_seconds
+        self.cpu_seconds += own.cpu_seconds
+        if task.test and self.cpu_seconds > task.limits.test_seconds:
+            limit = time_text(task.limits.test_seconds)
+            raise LimitError(
+                Failure(f"The combiner passed the limit of {limit} of CPU time for a test job.", Role.COMBINER)
+            )
 
 
 def _chunks(lines: list[bytes]) -> Iterator[bytes]:

@@ -10,9 +10,12 @@ from webmapreduce.tasks.protocol import Garbled
 COUNTER = re.compile(rb"(-?\d{1,30})\t(.*)")
 TIMER = re.compile(rb"(\d{1,18})\t(\d{1,30})\t(.*)")
 NAME_CHARACTERS = 200
+MOST_LINES = 20_000
 
 
 def add_frame(measures: Measures, kind: bytes, data: bytes, most: int) -> None:
+    if data.count(b"\n") > MOST_LINES:
+        raise _too_many(most)
     for line in data.split(b"\n")[:-1]:
         if not (found := (COUNTER if kind == b"counters" else TIMER).fullmatch(line)):
             raise Garbled
@@ -35,4 +38,8 @@ def add(total: Measures, more: Measures, most: int) -> None:
         before = total.timers.get(name, Timer(0, 0))
         total.timers[name] = Timer(before.count + timer.count, before.seconds + timer.seconds)
     if len(total.counters) + len(total.timers) > most:
-        raise LimitError(f"The job has more counters and timers than the limit of {most}. Emit pairs to count data.")
+        raise _too_many(most)
+
+
+def _too_many(most: int) -> LimitError:
+    return LimitError(f"The job has more counters and timers than the limit of {most}. Emit pairs to count data.")

@@ -10,6 +10,7 @@ import operator
 import re
 
 from webmapreduce.model.job import SortOrder
+from webmapreduce.tasks.pairs import to_lines
 
 ESCAPE = 0x0B
 # LF and CR never occur in a pair. The escape byte comes first, so that it is not escaped twice.
@@ -28,7 +29,7 @@ def to_records(pairs: bytes, order: SortOrder) -> bytes:
     """Turn checked `key CR value LF` pairs into shuffle records."""
     for byte, escaped in ESCAPES:
         pairs = pairs.replace(byte, escaped)
-    records = pairs.replace(b"\r", b"\t")
+    records = to_lines(pairs)
     if order is SortOrder.ALPHABETIC:
         return records
     keys = pairs.replace(b"\r", b"\n").split(b"\n")[:-1:2]

@@ -1,4 +1,4 @@
-"""The frames that pass between a task and its harness. docs/architecture.md describes the exchange."""
+"""The frames that pass between a task and its harness. docs/adding-a-language.md describes the exchange."""
 
 import re
 from collections.abc import Callable, Iterator

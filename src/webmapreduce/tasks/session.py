@@ -98,6 +98,8 @@ class Session:
     def _pump(self, process: Process, feed: int, frames: int, log: int, renewed: bool, deadline: float) -> None:
         steps = {feed: self._write, frames: self._read_frames, log: self._read_log}
         renew_at = 0.0
+        # A flood of frames costs a web process more than it costs the program.
+        own_cpu_at_most = time.thread_time() + 2 * self.task.limits.test_seconds if self.task.test else math.inf
         with selectors.DefaultSelector() as selector:
             selector.register(process, selectors.EVENT_READ)
             for fd in steps:
@@ -105,6 +107,7 @@ class Session:
                 selector.register(fd, selectors.EVENT_WRITE if fd == feed else selectors.EVENT_READ)
             while not self.ending.over:
                 self.ending.given_up = time.monotonic() > deadline
+                self.ending.garbled = time.thread_time() > own_cpu_at_most
                 if self.task.stop.is_set():
                     raise Killed
                 for key, _ in selector.select(STOP_CHECK_SECONDS):

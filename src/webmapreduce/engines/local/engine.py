@@ -82,7 +82,7 @@ class LocalJob:
         self.disk = Disk(self.folder, limits.disk_reserve_bytes)
 
         self.build(language)
-        spillers = self.map(self.split())
+        spillers = self.map(self.split(language))
         runs, counted = self.shuffle(spillers)
         samples = [spiller.sample for spiller in spillers]
         self.ledger.heavy_keys = spread.heavy_keys(samples, job.sort)
@@ -104,7 +104,7 @@ class LocalJob:
                 raise built
             self.programs[built.role] = built
 
-    def split(self) -> list[Split]:
+    def split(self, language: Language) -> list[Split]:
         job, limits = self.job, self.job.limits
         if job.test:
             heads, notes = self.crew.do(lambda: take_sample(job.inputs, limits, self.crew.check))
@@ -120,7 +120,7 @@ class LocalJob:
 
         files = self.crew.map(ready, [number for number in range(len(job.inputs)) if not job.test or heads[number]])
         self.ledger.input_bytes = size = sum(file.size for file in files)
-        count = 1 if job.test else job.maps or default_map_count(size, limits)
+        count = 1 if job.test else job.maps or default_map_count(size, language.warm_up_mib * MIB, limits)
         return self.crew.do(lambda: make_splits(files, count))
 
     def map(self, splits: list[Split]) -> list[Spiller]:
@@ -217,8 +217,12 @@ class LocalJob:
             return
         program = self.programs[Role.COMBINER]
         combiner = Combiner(program, task, sandbox, tally, self.job.sort, self.limited(Role.COMBINER, write))
-        # Only what the combiner leaves takes up the disk, but a test's trace holds all that the mapper emits.
-        run_task(task, sandbox, tally, self.limited(role, combiner.write) if task.test else combiner.write)
+        if tally.trace:  # which holds all that the mapper emits, so the combiner need not run on the mapper's clock
+            run_task(task, sandbox, tally, self.limited(role, lambda pairs, count: None))
+            for pairs in tally.trace.output:
+                combiner.write(pairs, pairs.count(b"\n"))
+        else:  # only what the combiner leaves takes up the disk
+            run_task(task, sandbox, tally, combiner.write)
         combiner.flush()
 
     def limited(self, role: Role, write: Sink) -> Sink:

@@ -5,7 +5,7 @@ import time
 
 from webmapreduce.model.errors import Failure, LimitError
 from webmapreduce.model.job import JobSpec, Role
-from webmapreduce.model.report import JobResult, Measures, Phase, Progress, TaskReport, Trace
+from webmapreduce.model.report import JobResult, Measures, Phase, Progress, TaskReport, Trace, Volume
 from webmapreduce.model.units import size_text, time_text
 from webmapreduce.tasks import measures
 from webmapreduce.tasks.task import Log, Tally
@@ -19,7 +19,7 @@ class Ledger:
         self._job = job
         self._began = time.monotonic()
         self._tallies: dict[Phase, dict[int, Tally]] = {Phase.MAP: {}, Phase.REDUCE: {}}
-        self._emitted = dict.fromkeys(self._tallies, 0)
+        self._emitted = dict.fromkeys(Role, 0)
         self._logged = dict.fromkeys(self._tallies, 0)
         self._lock = threading.Lock()
         self._reports: list[TaskReport] = []
@@ -42,7 +42,8 @@ class Ledger:
         tally = Tally(Log(self._job.limits.task_log_bytes), Trace() if self._job.test else None)
         with self._lock:
             if earlier := self._tallies[self.phase].get(number):
-                self._emitted[self.phase] -= (earlier.combined or earlier.output).size
+                self._emitted[Role.MAPPER if self.phase is Phase.MAP else Role.REDUCER] -= earlier.output.size
+                self._emitted[Role.COMBINER] -= (earlier.combined or Volume()).size
             self._tallies[self.phase][number] = tally
         return tally
 
@@ -53,8 +54,8 @@ class Ledger:
         ] * self._job.test
         most, name = min((getattr(limits, name), name) for name in names)
         with self._lock:
-            self._emitted[self.phase] += size
-        if self._emitted[self.phase] > most:
+            self._emitted[role] += size
+        if self._emitted[role] > most:
             kind = "test job" if self._job.test else "job"
             message = f"The {role} emitted more than this {kind}'s limit of {size_text(most)}."
             raise LimitError(Failure(message, role, hint="Look for a loop that emits for ever.", limit=name))

@@ -27,9 +27,10 @@ class Piece:
 Split = list[Piece]
 
 
-def default_map_count(size: int, limits: Limits) -> int:
-    """It depends on the input alone, so that a job is split alike on every machine."""
-    few = max(count for count in (1, 2, 4, 8) if count == 1 or size >= count * SMALLEST_SPLIT)
+def default_map_count(size: int, warm_up_bytes: int, limits: Limits) -> int:
+    """It depends on the job alone, so that a job is split alike on every machine."""
+    smallest = {1: 0, 2: SMALLEST_SPLIT, 4: max(SMALLEST_SPLIT, warm_up_bytes), 8: max(SMALLEST_SPLIT, warm_up_bytes)}
+    few = max(count for count, split in smallest.items() if size >= count * split)
     return min(max(few, math.ceil(size / LARGEST_SPLIT)), limits.map_tasks)
 
 

@@ -1,6 +1,7 @@
 """The languages that the site offers: those whose self-test has passed in the sandbox."""
 
 import logging
+import time
 
 from webmapreduce.engines.local.checkup import has_passed, self_test
 from webmapreduce.engines.local.engine import LocalEngine
@@ -12,6 +13,9 @@ from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.web import site
 
 FIRST_LANGUAGE = "python3"
+RETRY_SECONDS = 60
+
+_retry_at: dict[str, float] = {}
 
 logger = logging.getLogger(__name__)
 
@@ -24,14 +28,25 @@ def offered() -> list[Language]:
     """The worker tests each new language in the background. Only the first is worth waiting for."""
     first = catalogue().named(FIRST_LANGUAGE)
     others = sorted((each for each in catalogue().usable() if each is not first), key=lambda each: each.name)
-    return [first] * (has_passed(first) or passes(first, site.sandbox())) + list(filter(has_passed, others))
+    return [first] * _works(first) + list(filter(has_passed, others))
 
 
 def require(name: str) -> None:
     """A job may ask for a language before the worker has got to it."""
     language = catalogue().named(name)
-    if not has_passed(language) and (language.missing_tools or not passes(language, site.sandbox())):
+    if not _works(language):
         raise InputError(f"{language.name} does not work on this site. Its administrator can see why with wmr doctor.")
+
+
+def _works(language: Language) -> bool:
+    """A failure is remembered for a while, so that requests cannot keep a broken toolchain busy."""
+    if has_passed(language):
+        return True
+    if language.missing_tools or time.monotonic() < _retry_at.get(language.id, 0):
+        return False
+    if not (works := passes(language, site.sandbox())):
+        _retry_at[language.id] = time.monotonic() + RETRY_SECONDS
+    return works
 
 
 def passes(language: Language, sandbox: Sandbox) -> bool:

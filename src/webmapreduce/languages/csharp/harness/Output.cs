@@ -11,6 +11,7 @@ namespace WMR.Harness {
     public static long Emitted;
     static readonly byte[] frame = new byte[1 << 17];
     static readonly Dictionary<string, long> counters = new Dictionary<string, long>();
+    static readonly Encoding strict = new UTF8Encoding(false, true);
     static int size, pending;
 
     public static void Emit(string key, string value) {
@@ -51,7 +52,20 @@ namespace WMR.Harness {
 
     static void SendAlone(string key, string value) {
       List<int> lines = Session.Block.Careful ? Failure.LinesOf(new StackTrace(true)) : new List<int>();
-      Channel.Send("pair", lines.Count > 0 ? lines[0] : 0, key + "\r" + value + "\n");
+      byte[] pair = Encode(key + "\r" + value + "\n");
+      Channel.Send("pair", lines.Count > 0 ? lines[0] : 0, pair, pair.Length);
+    }
+
+    /// Half a surrogate pair becomes a byte that is not UTF-8, for the host to refuse. Encoding.UTF8 would replace it unseen.
+    static byte[] Encode(string text) {
+      try {
+        return strict.GetBytes(text);
+      } catch (EncoderFallbackException error) {
+        int at = error.Index;
+        byte[] bytes = Encoding.UTF8.GetBytes(text.Substring(0, at) + "?" + text.Substring(at + 1));
+        bytes[Encoding.UTF8.GetByteCount(text.Substring(0, at))] = 0xff;
+        return bytes;
+      }
     }
 
     // For ASCII text, a loop is faster than a call to the encoder.
@@ -60,7 +74,9 @@ namespace WMR.Harness {
       int end = start;
       foreach (char letter in text) {
         if (letter > 127) {
-          end = start + Encoding.UTF8.GetBytes(text, 0, text.Length, bytes, start);
+          byte[] encoded = Encode(text);
+          encoded.CopyTo(bytes, start);
+          end = start + encoded.Length;
           break;
         }
         bytes[end++] = (byte)letter;

@@ -6,6 +6,8 @@ const { linesOf } = require("./program.js");
 const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
 const FRAME_BYTES = 1 << 17;
+const SURROGATE = /\p{Surrogate}/u; // which a whole pair does not match
+const NOT_UTF8 = Buffer.from([0xff]);
 
 const frame = Buffer.allocUnsafeSlow(FRAME_BYTES);
 const counters = new Map();
@@ -35,13 +37,19 @@ function put(text, start, ending) {
   if (length < 64) {
     for (let code; at < length && (code = text.charCodeAt(at)) < 128; at++) frame[start + at] = code;
   }
-  if (at < length) at = frame.write(text, start);
+  if (at < length) at = SURROGATE.test(text) ? encode(text).copy(frame, start) : frame.write(text, start);
   frame[start + at] = ending;
   return start + at + 1;
 }
 
+// Half a surrogate pair becomes a byte that is not UTF-8, for the host to refuse. Buffer would replace it unseen.
+function encode(text) {
+  const pieces = text.split(SURROGATE).flatMap((piece) => [NOT_UTF8, Buffer.from(piece)]);
+  return Buffer.concat(pieces.slice(1));
+}
+
 function sendAlone(line, key, value) {
-  send("pair", line, `${key}\r${value}\n`);
+  send("pair", line, encode(`${key}\r${value}\n`));
   sent++;
 }
 

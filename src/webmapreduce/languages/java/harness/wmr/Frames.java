@@ -2,6 +2,7 @@ package wmr;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 
@@ -42,7 +43,7 @@ final class Frames {
     }
 
     synchronized void send(String kind, int number, String text) {
-        byte[] data = text.getBytes(UTF_8);
+        byte[] data = encode(text);
         write(kind, number, data, data.length);
     }
 
@@ -62,12 +63,34 @@ final class Frames {
             pairs[start + i] = (byte) letter;
         }
         if (bits > 0x7f) {
-            byte[] encoded = text.getBytes(UTF_8);
+            byte[] encoded = encode(text);
             length = encoded.length;
             System.arraycopy(encoded, 0, pairs, start, length);
         }
         pairs[start + length] = (byte) ending;
         return start + length + 1;
+    }
+
+    /** Half a surrogate pair becomes a byte that is not UTF-8, for the host to refuse. getBytes would make it "?". */
+    private static byte[] encode(String text) {
+        if (!hasSurrogate(text)) {
+            return text.getBytes(UTF_8);
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (int point : text.codePoints().toArray()) {
+            boolean half = Character.getType(point) == Character.SURROGATE;
+            bytes.writeBytes(half ? new byte[] {(byte) 0xff} : Character.toString(point).getBytes(UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+
+    private static boolean hasSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void write(String kind, int number, byte[] data, int length) {
