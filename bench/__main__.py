@@ -51,7 +51,7 @@ def compare(workload: Workload, folder: Path, rounds: int, reduces: int) -> str:
 @click.command()
 @click.argument("names", nargs=-1, metavar="[WORKLOAD | LANGUAGE]...")
 @click.option("--memory", is_flag=True, help="Run the 1 GB workloads instead.")
-@click.option("--rounds", default=3, show_default=True, help="For a workload, the median of this many runs counts.")
+@click.option("--rounds", default=3, show_default=True, help="The median of this many runs counts.")
 @click.option("--reduces", default=2, show_default=True)
 @click.option("--scale", default=1.0, show_default=True, help="Multiply each input's size.")
 @click.option("--folder", default=".bench", show_default=True, type=Path, help="Inputs are kept here.")
@@ -68,7 +68,7 @@ def main(names: tuple[str, ...], memory: bool, rounds: int, reduces: int, scale:
             click.echo(compare(workloads[name], folder, rounds, reduces))
     if language_ids or not (names or memory):
         click.echo(languages.HEADING)
-        for row in languages.rows(language_ids, workloads["word-count"].generate(folder), folder):
+        for row in languages.rows(language_ids, workloads["word-count"].generate(folder), folder, rounds):
             click.echo(row)
     click.echo("The outputs agree, byte for byte.")
 

@@ -1,5 +1,6 @@
 """Each language's starter word count, beside a plain streaming program in the same language."""
 
+import functools
 import shlex
 import shutil
 import statistics
@@ -12,7 +13,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.measure import WMR, digest, measure, piped
+from bench.measure import WMR, Measure, digest, measure, piped
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots
 from webmapreduce.languages.catalogue import catalogue_of
@@ -23,7 +24,7 @@ from webmapreduce.settings import load_settings
 from webmapreduce.storage.listing import list_files
 
 PEERS = Path(__file__).with_name("peers")
-TEST_ROUNDS = 5
+TEST_ROUNDS, SLOW_SECONDS = 5, 20
 HEADING = (
     f"{'language':12}{'wmr':>9}{'pipeline':>10}{'ratio':>7}{'to Python':>11}"
     f"{'edited test':>13}{'toolchain':>11}{'share':>7}{'repeated':>10}"
@@ -37,7 +38,7 @@ class Peer:
     reducer: list[str]
 
 
-def rows(names: tuple[str, ...], data: Path, folder: Path) -> Iterator[str]:
+def rows(names: tuple[str, ...], data: Path, folder: Path, rounds: int) -> Iterator[str]:
     """Python comes first, because every language is also set beside its pipeline."""
     languages = sorted(catalogue_of(load_settings()).usable(), key=lambda each: each.id != "python3")
     pipelines: dict[Path, tuple[float, str]] = {}
@@ -51,12 +52,13 @@ def rows(names: tuple[str, ...], data: Path, folder: Path) -> Iterator[str]:
             # The same Python as ours, and not whatever is first on the PATH.
             peer = Peer(**tomllib.loads((work / "peer.toml").read_text().replace('"python3"', repr(sys.executable))))
             edited, bare, repeated = _time_tests(language, peer, work)
-            ours = _word_count(language, data, work)
+            ours = _median(rounds, functools.partial(_word_count, language, data, work))
             if source not in pipelines:
                 mapper, reducer = (
                     f"(cd {shlex.quote(str(work))}; {shlex.join(x)})" for x in (peer.mapper, peer.reducer)
                 )
-                pipelines[source] = piped(mapper, reducer, data, work / "piped").seconds, digest([work / "piped"])
+                seconds = _median(rounds, functools.partial(piped, mapper, reducer, data, work / "piped"))
+                pipelines[source] = seconds, digest([work / "piped"])
             theirs, expected = pipelines[source]
             if digest(sorted(work.glob("out/part-*"))) != expected:
                 sys.exit(f"{language.id}: the outputs differ")
@@ -67,12 +69,19 @@ def rows(names: tuple[str, ...], data: Path, folder: Path) -> Iterator[str]:
         )
 
 
-def _word_count(language: Language, data: Path, work: Path) -> float:
+def _median(rounds: int, run: Callable[[], Measure]) -> float:
+    """A slow run is not repeated."""
+    first = run().seconds
+    return statistics.median([first, *(run().seconds for _ in range(rounds - 1) if first < SLOW_SECONDS)])
+
+
+def _word_count(language: Language, data: Path, work: Path) -> Measure:
+    shutil.rmtree(work / "out", ignore_errors=True)
     command: list[str | Path] = [WMR, "run", "--language", language.id, "--input", data, "--reduces", "2"]
     for role in (Role.MAPPER, Role.REDUCER):
         (work / f"our-{role}").write_text(language.starter(role), encoding="utf-8")
         command += [f"--{role}", work / f"our-{role}"]
-    return measure([*command, "--output", work / "out"]).seconds
+    return measure([*command, "--output", work / "out"])
 
 
 def _time_tests(language: Language, peer: Peer, work: Path) -> tuple[float, float, float]:

@@ -2,13 +2,13 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from webmapreduce.engines import Watch
 from webmapreduce.engines.local import merge, sort, spread
+from webmapreduce.engines.local.attempts import Attempts
 from webmapreduce.engines.local.crew import Crew
 from webmapreduce.engines.local.ledger import Ledger
 from webmapreduce.engines.local.output import atomic_output, part_name
@@ -21,23 +21,19 @@ from webmapreduce.languages.build import build
 from webmapreduce.languages.catalogue import Catalogue
 from webmapreduce.languages.language import Language
 from webmapreduce.languages.toolchain import Toolchain
-from webmapreduce.model.errors import HostError, Killed, ProgramError, WmrError
+from webmapreduce.model.errors import ProgramError, WmrError
 from webmapreduce.model.job import InputFile, JobSpec, Role
 from webmapreduce.model.report import JobResult, Phase
 from webmapreduce.model.units import MIB
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.storage.disk import Disk, disk_fault
 from webmapreduce.storage.text import can_split, read_file, write_text
-from webmapreduce.tasks.combine import Combiner
 from webmapreduce.tasks.groups import reducer_blocks
 from webmapreduce.tasks.order import to_records
 from webmapreduce.tasks.pairs import to_lines
 from webmapreduce.tasks.protocol import Block
-from webmapreduce.tasks.runner import run_task
 from webmapreduce.tasks.session import Sink
-from webmapreduce.tasks.task import Program, Tally, Task
-
-ATTEMPTS = 2
+from webmapreduce.tasks.task import Program
 
 
 @dataclass(frozen=True)
@@ -74,14 +70,14 @@ class LocalJob:
     crew: Crew
     folder: Path
     parts: Path
-    programs: dict[Role, Program] = field(default_factory=dict)
 
     def run(self) -> None:
         job, limits = self.job, self.job.limits
         language = self.engine.languages.named(job.language)
         self.disk = Disk(self.folder, limits.disk_reserve_bytes)
 
-        self.build(language)
+        programs, engine = self.build(language), self.engine
+        self.attempts = Attempts(job, programs, self.ledger, engine.sandbox, engine.slots, self.folder, self.crew.stop)
         spillers = self.map(self.split(language))
         runs, counted = self.shuffle(spillers)
         samples = [spiller.sample for spiller in spillers]
@@ -89,7 +85,7 @@ class LocalJob:
         self.reduce(runs, spread.key_bounds(samples, 1 if job.test else job.reduces), counted)
         self.ledger.notes += why_empty(job, language, self.ledger.result(None).counters)
 
-    def build(self, language: Language) -> None:
+    def build(self, language: Language) -> dict[Role, Program]:
         sources = self.job.sources
         toolchain = Toolchain(language, self.job.limits, self.engine.sandbox, self.crew.stop)
 
@@ -99,10 +95,12 @@ class LocalJob:
             except ProgramError as error:  # held back, so that the mapper's always comes first
                 return error
 
+        programs = {}
         for built in self.crew.map(build_one, sources, width=len(sources)):
             if isinstance(built, ProgramError):
                 raise built
-            self.programs[built.role] = built
+            programs[built.role] = built
+        return programs
 
     def split(self, language: Language) -> list[Split]:
         job, limits = self.job, self.job.limits
@@ -142,7 +140,7 @@ class LocalJob:
         def blocks(number: int) -> Iterator[Block]:
             return mapper_blocks(splits[number], self.job.limits.line_bytes)
 
-        self.crew.map(functools.partial(self.task, Role.MAPPER, blocks, spill, 0), range(len(splits)))
+        self.crew.map(functools.partial(self.attempts.run, Role.MAPPER, blocks, spill, 0), range(len(splits)))
         return [spillers[number] for number in range(len(splits))]
 
     def shuffle(self, spillers: list[Spiller]) -> tuple[list[sort.Run], bool]:
@@ -181,56 +179,9 @@ class LocalJob:
 
         # A harness adds a count to each record, which at most doubles the shortest.
         spool_bytes = min(2 * sum(run.path.stat().st_size for run in runs), max(MIB, self.disk.room()))
-        self.crew.map(functools.partial(self.task, Role.REDUCER, blocks, part, spool_bytes), range(len(bounds) - 1))
-
-    def task(
-        self,
-        role: Role,
-        blocks: Callable[[int], Iterable[Block]],
-        writer: Callable[[int], AbstractContextManager[Sink]],
-        spool_bytes: int,
-        number: int,
-    ) -> None:
-        """Run one task, and once more if it dies through no fault of its program."""
-        job, ledger, stop = self.job, self.ledger, self.crew.stop
-        task = Task(self.programs[role], lambda: blocks(number), job.limits, job.test, self.folder, spool_bytes, stop)
-
-        with self.engine.slots.take(stop):
-            started = ledger.seconds()
-            for attempt in range(1, ATTEMPTS + 1):
-                try:
-                    tally = ledger.open(number)
-                    with writer(number) as write:
-                        self.attempt(task, tally, write)
-                except Exception as error:
-                    if isinstance(error, HostError) and attempt < ATTEMPTS:
-                        continue
-                    ledger.close(number, started, attempt, succeeded=False, failed=not isinstance(error, Killed))
-                    raise
-                ledger.close(number, started, attempt, succeeded=True, failed=False)
-                return
-
-    def attempt(self, task: Task, tally: Tally, write: Sink) -> None:
-        role, sandbox = task.program.role, self.engine.sandbox
-        if role is not Role.MAPPER or Role.COMBINER not in self.programs:
-            run_task(task, sandbox, tally, self.limited(role, write))
-            return
-        program = self.programs[Role.COMBINER]
-        combiner = Combiner(program, task, sandbox, tally, self.job.sort, self.limited(Role.COMBINER, write))
-        if tally.trace:  # which holds all that the mapper emits, so the combiner need not run on the mapper's clock
-            run_task(task, sandbox, tally, self.limited(role, lambda pairs, count: None))
-            for pairs in tally.trace.output:
-                combiner.write(pairs, pairs.count(b"\n"))
-        else:  # only what the combiner leaves takes up the disk
-            run_task(task, sandbox, tally, combiner.write)
-        combiner.flush()
-
-    def limited(self, role: Role, write: Sink) -> Sink:
-        def sink(pairs: bytes, count: int) -> None:
-            self.ledger.emit(role, len(pairs))
-            write(pairs, count)
-
-        return sink
+        self.crew.map(
+            functools.partial(self.attempts.run, Role.REDUCER, blocks, part, spool_bytes), range(len(bounds) - 1)
+        )
 
     def claim(self, size: int) -> None:
         """For each write to the scratch folder."""
