@@ -43,7 +43,7 @@ def test_old_programs_write_into_their_arguments_and_ignore_warnings(run_in):
     ("statement", "says", "line"),
     [
         ('wmr_emit(key, "a\\nb");', "line break", 3),
-        ("wmr_emit(key);", "Both are strings", 3),
+        ("wmr_emit(key);", "a string or a number", 3),
         ("strlenn(key);", "Check its spelling", 3),
         ("int x = 1 wmr_emit(key, value);", "missing semicolon", 3),
         ("wmr_emit(key, malloc(1L << 40));", "more memory than the limit", None),
@@ -57,6 +57,11 @@ def test_a_fault_is_explained(run_in, statement, says, line):
 
 
 def test_what_was_printed_before_a_crash_is_in_the_log(run_in):
-    outcome = run_in("c")("k\n", MAPPER % 'printf("got here"); wmr_emit(key, 1);', REDUCER, test=True)
+    outcome = run_in("c")("k\n", MAPPER % 'printf("got here"); wmr_emit(key, (char *)1);', REDUCER, test=True)
     assert "SIGSEGV" in outcome.error
     assert "got here" in outcome.log
+
+
+def test_numbers_can_be_emitted_and_arguments_lengthened(run_in):
+    statements = 'strcat(key, "!!"); wmr_emit(key, strlen(key)); wmr_emit(key[0], -1); wmr_emit(0.5, value);'
+    assert run_in("c")("ab\tv\nc\n", MAPPER % statements, REDUCER).output == "0.5\t\na\t-1\nab!!\t4\nc\t-1\nc!!\t3\n"

@@ -62,7 +62,12 @@ def test_a_site_offers_a_language_only_once_its_self_test_has_passed(drop, tmp_p
     drop("a-broken", {"language.toml": 'based_on = "perl"\ncolour = "red"'})
     assert re.search("absent .*\n *It needs no-such-tool. On Debian", doctor(tmp_path, "a-absent"))
     assert re.search("PROBLEM .*\n.*language.toml cannot be used: .*colour", doctor(tmp_path, "a-broken"))
-    for slip in ('readable = ["{lost}"]', 'build_error = "(?P<line>.)"', 'hints = [{pattern = "(", say = ""}]'):
+    for slip in (
+        'libraries = ["/lost"]',
+        'readable = ["{lost}"]',
+        'build_error = "(?P<line>.)"',
+        'hints = [{pattern = "(", say = ""}]',
+    ):
         drop("a-slip", {"language.toml": f'based_on = "perl"\n{slip}'})
         assert "language.toml cannot be used" in doctor(tmp_path, "a-slip")
     with LiveSite(tmp_path) as site:
@@ -85,6 +90,7 @@ def test_a_prelude_and_a_library_keep_the_students_line_numbers(drop):
     assert run("ab\nac\n", mapper, COUNT_REDUCER).output == "A\t2\n"
     assert [line.number for line in run("\n", mapper).result.failure.lines] == [2]
     assert "at line 3: (" in run("x", mapper + "(").error
+    assert "in the prelude that this site adds" in drop("python3", files | {"helpers.py": ")"})("x").error
 
 
 def test_another_compiler_flag(drop):
@@ -98,7 +104,7 @@ def test_unchanged_code_is_not_built_again_and_a_changed_language_is(drop, monke
     built, real = [], Toolchain.run
     monkeypatch.setattr(Toolchain, "run", lambda self, *a, **k: built.append(a[2]) or real(self, *a, **k))
     monkeypatch.setattr(cache, "BUILDS_KEPT", 5)
-    files = {"language.toml": 'based_on = "python3"\nprepare = [["{python}", "-V"]]\nbuild = [["{python}", "-V"]]'}
+    files = {"language.toml": 'based_on="python3"\ncheck=[]\nprepare=[["{python}", "-V"]]\nbuild=[["{python}", "-V"]]'}
     run = drop("built", files)
     assert run("a\t1").output == run("a\t1", test=True).output == "a\t1\n"
     assert sorted(built) == ["Building the mapper", "Building the reducer", "Preparing Python 3"]

@@ -12,6 +12,7 @@ from webmapreduce.tasks.diagnosis import MESSAGE_CHARACTERS, source_lines
 from webmapreduce.tasks.task import Program, first_hint
 
 ERRORS_SHOWN = 4
+IN_THE_PRELUDE = "This was found in the prelude that this site adds to every program. Is a bracket of yours still open?"
 
 
 def build(toolchain: Toolchain, role: Role, source: str, folder: Path, *, test: bool = False) -> Program:
@@ -27,7 +28,8 @@ def build(toolchain: Toolchain, role: Role, source: str, folder: Path, *, test: 
     before, after = (prelude, "") if language.prelude_goes == "before" else ("", prelude and "\n" + prelude)
     places = {"role": role.form, "heap_mib": heap_mib(toolchain.limits)}
     argv, env = language.command(language.run, **places), language.environment(**places)
-    program = Program(role, source, argv, env, str(folder), language.grants, language.hints, before.count("\n"))
+    quirks = language.hints, before.count("\n"), language.aborts_for_memory
+    program = Program(role, source, argv, env, str(folder), language.grants, *quirks)
 
     cache.prepare(toolchain)
     entry = cache.entry_for(language, role.form, source) if language.build else None
@@ -53,6 +55,8 @@ def _failure(program: Program, pattern: str, printed: str) -> Failure:
     for number, text in others[: ERRORS_SHOWN - 1]:
         place = "".join(f", at line {each.number}" for each in source_lines(program, [number]))
         rows.append(f"Also{place}: {text[:MESSAGE_CHARACTERS]}")
+    if program.lines_before >= line > 0 or line > program.lines_before + program.source.count("\n") + 1:
+        rows.append(IN_THE_PRELUDE)
     words = printable("\n".join(rows), keep="\n")
     hint = first_hint(program.hints, message[:MESSAGE_CHARACTERS])
     return Failure(f"The {program.role} cannot run: {words}", program.role, source_lines(program, [line]), hint=hint)

@@ -1,5 +1,6 @@
 """All the languages: ours, and those that a site has dropped into its data folder."""
 
+import dataclasses
 import functools
 import tomllib
 from pathlib import Path
@@ -12,6 +13,7 @@ from webmapreduce.tasks.task import Hint
 
 MANIFEST = "language.toml"
 OURS = Path(__file__).resolve().parent
+KEYS = {each.name for each in dataclasses.fields(Language)} - {"id", "folders", "cache"} | {"based_on"}
 # These add to those of the language that a manifest is based on. Every other key replaces.
 ADDED = ("tools", "flags", "libraries", "readable", "hints", "empty_hints")
 
@@ -68,6 +70,8 @@ class Catalogue:
         if not folder:
             raise ValueError(f'it is based on "{name}", and there is no such language')
         own: Manifest = tomllib.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))
+        if unknown := own.keys() - KEYS:
+            raise ValueError(f"a manifest has no key named {', '.join(sorted(unknown))}")
         base: Manifest = self._manifest(own.pop("based_on"), (*above, folder)) if "based_on" in own else {}
         folders = (folder, *base.get("folders", ()))
         own = _placed(own, {"{here}": folder, "{base}": folders[:2][-1]})

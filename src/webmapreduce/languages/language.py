@@ -40,6 +40,7 @@ class Language:
     libraries: Words = field(default_factory=list)
     prelude: str = ""
     prelude_goes: str = "before"
+    aborts_for_memory: bool = False
     warm_up_mib: int = 0
     env: dict[str, str] = field(default_factory=dict)
     readable: Words = field(default_factory=list)
@@ -59,6 +60,8 @@ class Language:
                 re.compile(hint.pattern)
             if not {"line", "message"} <= re.compile(self.build_error).groupindex.keys():
                 raise ValueError("build_error needs the groups `line` and `message`")
+            if missing := [path for path in self.libraries if not Path(path).exists()]:
+                raise ValueError(f"the library {missing[0]} does not exist")
             self.grants  # noqa: B018
         except (re.error, KeyError, IndexError) as error:
             raise ValueError(f"a pattern or a placeholder is wrong: {error}") from error

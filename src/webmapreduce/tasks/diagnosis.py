@@ -6,25 +6,27 @@ from collections.abc import Iterable
 from webmapreduce.model.errors import Failure, LimitError, ProgramError, SourceLine, WmrError
 from webmapreduce.model.units import printable, size_text, time_text
 from webmapreduce.sandbox.command import Verdict
-from webmapreduce.tasks.protocol import OUT_OF_MEMORY, OUT_OF_TIME
+from webmapreduce.tasks.protocol import OUT_OF_TIME
 from webmapreduce.tasks.session import Ending
 from webmapreduce.tasks.task import Program, Task, first_hint
 
 MESSAGE_CHARACTERS = 1000
 MOST_LINES = 8
+HALF_A_CHARACTER = "A character such as é or an emoji may take several places in a string. Do not cut one in two."
 MEMORY_HINT = "Keep less in variables. A reducer can loop over any number of values, but not make a list of them."
 
 
 def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much: bool) -> WmrError:
     """`ending` says what went wrong. `located` is a run of the same fault that also says where."""
     kind, numbers, text = _parse_error(located.error if located else None)
-    verdict = Verdict.MEMORY if kind == OUT_OF_MEMORY else ending.verdict
+    verdict = ending.verdict
     error: type[WmrError] = ProgramError
     hint = ""
     if ending.broken_rule:
         found = located or ending
         what = f"emitted a pair with {found.broken_rule}" + (f": {found.pair}" if found.pair else ".")
         numbers = [found.pair_line]
+        hint = HALF_A_CHARACTER if "UTF-8" in found.broken_rule else ""
     elif verdict:
         error = LimitError
         what, hint = _limit_reached(task, verdict, printed_much)
@@ -34,7 +36,8 @@ def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much
     elif ending.garbled:
         what = "wrote to a file descriptor that is not its own."
     elif ending.exit.code < 0:
-        what = f"crashed with {_signal_name(-ending.exit.code)}."
+        name = _signal_name(-ending.exit.code)
+        what, hint = f"crashed with {name}.", first_hint(task.program.hints, name)
     else:
         what = f"exited early, with status {ending.exit.code}."
     role = task.program.role

@@ -6,12 +6,13 @@ import itertools
 import math
 import os
 import selectors
+import signal
 import sys
 import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
 from webmapreduce.model.errors import Killed
@@ -82,6 +83,8 @@ class Session:
                     file.close()
                 self._pump(process, feed.fileno(), frames.fileno(), log.fileno(), renewed, deadline)
             self.ending.exit = process.wait()
+            if self.task.program.aborts_for_memory and self.ending.exit.code == -signal.SIGABRT:
+                self.ending.exit = replace(self.ending.exit, verdict=Verdict.MEMORY)
             self.tally.cpu_seconds += self.ending.exit.cpu_seconds
             while self._read_log(log.fileno()):
                 pass

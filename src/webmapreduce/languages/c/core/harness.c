@@ -13,16 +13,16 @@ static void after_call(void) {
 }
 
 static void map_records(void) {
+    static struct buffer own_key, own_value;
     while (block.next < block.end) {
         struct wmr_text key = take_line(), value = {key.data + key.size, 0};
         char *tab = memchr(key.data, '\t', key.size);
         if (tab) {
-            *tab = '\0';
             value = (struct wmr_text){tab + 1, key.data + key.size - tab - 1};
             key.size = tab - key.data;
         }
         before_call();
-        wmr_program_call(key, value);
+        wmr_program_call(copy_to(&own_key, key), copy_to(&own_value, value));
         after_call();
     }
 }

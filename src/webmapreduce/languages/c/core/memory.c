@@ -51,7 +51,7 @@ static void reserve(struct buffer *buffer, size_t size) {
 }
 
 static struct wmr_text copy_to(struct buffer *buffer, struct wmr_text text) {
-    reserve(buffer, text.size + 1);
+    reserve(buffer, text.size + 1024); /* programs append to what they are given */
     memcpy(buffer->data, text.data, text.size);
     buffer->data[buffer->size = text.size] = '\0';
     return (struct wmr_text){buffer->data, text.size};

@@ -15,6 +15,26 @@ void wmr_emit(const char *key, const char *value) {
     wmr_emit_at(key, value, 0);
 }
 
+const char *wmr_letter(char letter, char *room) {
+    sprintf(room, "%c", letter);
+    return room;
+}
+
+const char *wmr_signed(long long number, char *room) {
+    sprintf(room, "%lld", number);
+    return room;
+}
+
+const char *wmr_unsigned(unsigned long long number, char *room) {
+    sprintf(room, "%llu", number);
+    return room;
+}
+
+const char *wmr_real(double number, char *room) {
+    sprintf(room, "%g", number);
+    return room;
+}
+
 const char *wmr_get_val(wmr_handle values) {
     (void)values; /* only one group is ever open */
     return wmr_next_value().data;

@@ -12,7 +12,6 @@ function writeAll(descriptor, bytes) {
 
 function send(kind, number, data = "") {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
-  // One write, so that the watchdog's frame cannot come between a header and its data.
   writeAll(FRAMES, Buffer.concat([Buffer.from(`${kind} ${number} ${bytes.length}\n`), bytes]));
 }
 

@@ -17,7 +17,6 @@ let mode = "fast";
 let calls = 0; // within the block
 let marks = [];
 let reportedAt = now();
-let tellWatchdog;
 let values = []; // of the group in hand, which may span blocks
 
 function serve() {
@@ -26,7 +25,6 @@ function serve() {
     mode = block.mode;
     calls = 0;
     output.setCareful(mode === "careful");
-    if (mode === "careful") tellWatchdog = require("./watchdog.js").start();
     handle(block);
     output.flushCounters();
     report("done");
@@ -38,7 +36,7 @@ function handle({ kind, text }) {
   else if (kind === "groups" || kind === "last") call(gather(text), takeValues());
   else if (kind === "piece") gather(text);
   else if (kind === "begin") load();
-  if (kind === "begin" || kind === "end") program.functionNamed(`${kind}Task`)?.();
+  if (kind === "begin" || kind === "end") (program.functionNamed(`${kind}Task`) ?? program.functionNamed(`${kind}_task`))?.();
 }
 
 function load() {
@@ -87,7 +85,6 @@ function call(key, value) {
 }
 
 function report(kind) {
-  tellWatchdog?.(calls);
   output.flushPairs();
   send(kind, calls, marks.join(" "));
   marks = [];

@@ -60,6 +60,9 @@ final class PlainStyle implements Style {
 
         private void hook(String name) throws Exception {
             Method hook = Classes.method(instance.getClass(), name);
+            if (hook == null) {
+                hook = Classes.method(instance.getClass(), name.replace("Task", "_task")); // as Python spells it
+            }
             if (hook != null) {
                 hook.invoke(instance);
             }

@@ -65,7 +65,10 @@ export class JobForm {
   }
 
   showLanguage() {
-    for (const editor of this.editors) editor.mode = this.language.mode;
+    for (const editor of this.editors) {
+      editor.mode = this.language.mode;
+      editor.unmark();
+    }
     for (const reference of this.element.querySelectorAll(".reference")) {
       reference.hidden = reference.dataset.language !== this.fields.language.value;
     }
