@@ -28,7 +28,7 @@ def build(toolchain: Toolchain, role: Role, source: str, folder: Path, *, test: 
     before, after = (prelude, "") if language.prelude_goes == "before" else ("", prelude and "\n" + prelude)
     places = {"role": role.form, "heap_mib": heap_mib(toolchain.limits)}
     argv, env = language.command(language.run, **places), language.environment(**places)
-    quirks = language.hints, before.count("\n"), language.aborts_for_memory
+    quirks = language.hints, before.count("\n"), tuple(language.memory_signals)
     program = Program(role, source, argv, env, str(folder), language.grants, *quirks)
 
     cache.prepare(toolchain)

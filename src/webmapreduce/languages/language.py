@@ -40,7 +40,7 @@ class Language:
     libraries: Words = field(default_factory=list)
     prelude: str = ""
     prelude_goes: str = "before"
-    aborts_for_memory: bool = False
+    memory_signals: Words = field(default_factory=list)
     warm_up_mib: int = 0
     env: dict[str, str] = field(default_factory=dict)
     readable: Words = field(default_factory=list)

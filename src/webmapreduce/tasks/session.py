@@ -83,7 +83,7 @@ class Session:
                     file.close()
                 self._pump(process, feed.fileno(), frames.fileno(), log.fileno(), renewed, deadline)
             self.ending.exit = process.wait()
-            if self.task.program.aborts_for_memory and self.ending.exit.code == -signal.SIGABRT:
+            if -self.ending.exit.code in (getattr(signal, name, None) for name in self.task.program.memory_signals):
                 self.ending.exit = replace(self.ending.exit, verdict=Verdict.MEMORY)
             self.tally.cpu_seconds += self.ending.exit.cpu_seconds
             while self._read_log(log.fileno()):

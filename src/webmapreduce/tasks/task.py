@@ -35,7 +35,7 @@ class Program:
     readable: tuple[str, ...]
     hints: tuple[Hint, ...] = ()  # matched against `Type: message` of an error
     lines_before: int = 0  # of a site's prelude, which the student does not see
-    aborts_for_memory: bool = False  # its runtime answers a full heap with SIGABRT
+    memory_signals: tuple[str, ...] = ()  # what its runtime dies of when an allocation fails
 
 
 @dataclass(frozen=True)
