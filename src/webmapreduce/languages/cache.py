@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import fcntl
 import glob
 import hashlib
 import os
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from webmapreduce.languages.language import Language
 from webmapreduce.languages.toolchain import Toolchain
+from webmapreduce.locks import lock_one
 from webmapreduce.model.errors import HostError, Killed
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.units import MIB
@@ -32,11 +32,9 @@ def prepare(toolchain: Toolchain) -> None:
     language = toolchain.language
     if not language.prepare or (done := Path(f"{language.prepared}.done")).exists():
         return
-    with (folder_in(language.cache, "prepared") / f"{language.id}.lock").open("a") as lock:
-        while True:
-            with contextlib.suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
+    lock = folder_in(language.cache, "prepared") / f"{language.id}.lock"
+    with contextlib.ExitStack() as held:
+        while not lock_one([lock], held):
             if toolchain.stop.wait(0.05):
                 raise Killed
         if done.exists():

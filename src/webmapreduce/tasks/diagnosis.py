@@ -19,7 +19,6 @@ MEMORY_HINT = "Keep less in variables. A reducer can loop over any number of val
 def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much: bool) -> WmrError:
     """`ending` says what went wrong. `located` is a run of the same fault that also says where."""
     kind, numbers, text = _parse_error(located.error if located else None)
-    verdict = ending.verdict
     error: type[WmrError] = ProgramError
     hint = ""
     if ending.broken_rule:
@@ -27,7 +26,7 @@ def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much
         what = f"emitted a pair with {found.broken_rule}" + (f": {found.pair}" if found.pair else ".")
         numbers = [found.pair_line]
         hint = HALF_A_CHARACTER if "UTF-8" in found.broken_rule else ""
-    elif verdict:
+    elif verdict := ending.verdict:
         error = LimitError
         what, hint = _limit_reached(task, verdict, printed_much)
     elif kind and kind != OUT_OF_TIME:

@@ -27,6 +27,7 @@ from webmapreduce.storage.disk import disk_fault
 FOLDERS = ("datasets", "jobs", "scratch", "locks")
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 MOST_WEB_PROCESSES = 4
+BACKGROUND_NICENESS = 10
 _starting = threading.Lock()
 
 
@@ -106,6 +107,12 @@ def scratch() -> Iterator[Path]:
             yield folder
     except OSError as error:
         raise disk_fault(error) from error
+
+
+def work_in_background(parent: int) -> None:
+    """Make this process yield to the web processes, and end if its parent does."""
+    end_with_parent(parent)
+    os.nice(BACKGROUND_NICENESS)
 
 
 def end_with_parent(parent: int) -> None:

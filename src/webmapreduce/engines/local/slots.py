@@ -1,12 +1,12 @@
 """Cap the tasks that run at once, across all the processes of a site."""
 
 import contextlib
-import fcntl
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
+from webmapreduce.locks import lock_one
 from webmapreduce.model.errors import Killed
 from webmapreduce.settings import Settings
 
@@ -54,13 +54,3 @@ class Slots:
                 if stop.wait(RETRY_SECONDS):
                     raise Killed
             slot.callback(self._own.release)
-
-
-def lock_one(paths: Sequence[Path], holder: contextlib.ExitStack) -> bool:
-    """Lock the first of these files that is free, until `holder` closes."""
-    for path in paths:
-        with contextlib.ExitStack() as attempt, contextlib.suppress(BlockingIOError):
-            fcntl.flock(attempt.enter_context(path.open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
-            holder.enter_context(attempt.pop_all())
-            return True
-    return False

@@ -3,7 +3,6 @@ from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Status
 
 from webmapreduce.model.report import Counters, Measures, Progress
@@ -49,10 +48,6 @@ class JobOut(SettingsOut):
         return job.output.path if job.output else None
 
 
-def _job(request: Request, job_id: int) -> Job:
-    return get_object_or_404(actions.jobs_for(request.user), id=job_id)
-
-
 @router.post("", response={201: JobOut})
 def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
     """Give input_text, input_paths, or both."""
@@ -70,7 +65,7 @@ def list_your_jobs(request: Request) -> QuerySet[Job]:
 
 @router.get("/{int:job_id}", response=JobOut)
 def get_a_job(request: Request, job_id: int, wait: Wait = 0) -> Job:
-    job = _job(request, job_id)
+    job = actions.job_for(request.user, job_id)
     tester.wait(job, min(wait, LONGEST_WAIT))
     return job
 
@@ -78,7 +73,7 @@ def get_a_job(request: Request, job_id: int, wait: Wait = 0) -> Job:
 @router.get("/{int:job_id}/output")
 def get_its_output(request: Request, job_id: int) -> HttpResponseBase:
     """Plain text. Answers 409 unless the job has succeeded."""
-    job = _job(request, job_id)
+    job = actions.job_for(request.user, job_id)
     if not job.output:
         why = "its output has been deleted" if job.state == Job.State.SUCCEEDED else f"its state is {job.state}"
         return error_response(request, 409, f"Job {job.id} has no output: {why}.")
@@ -88,13 +83,13 @@ def get_its_output(request: Request, job_id: int) -> HttpResponseBase:
 @router.get("/{int:job_id}/log", response=dict[str, str])
 def get_what_it_printed(request: Request, job_id: int) -> dict[str, str]:
     """The log of each task that printed anything, once the job has ended."""
-    report = records.load(_job(request, job_id).folder)
+    report = records.load(actions.job_for(request.user, job_id).folder)
     return {task.name: task.log for task in report.tasks if task.log} if report else {}
 
 
 @router.post("/{int:job_id}/kill", response=JobOut)
 def kill_a_job(request: Request, job_id: int) -> Job:
-    job = _job(request, job_id)
+    job = actions.job_for(request.user, job_id)
     actions.kill(job)
     return job
 
@@ -102,5 +97,5 @@ def kill_a_job(request: Request, job_id: int) -> Job:
 @router.delete("/{int:job_id}", response={204: None})
 def delete_a_job(request: Request, job_id: int) -> Any:
     """Its output goes too."""
-    actions.delete(_job(request, job_id))
+    actions.delete(actions.job_for(request.user, job_id))
     return Status(204, None)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from webmapreduce.model.errors import InputError, LimitError, QuotaError
@@ -41,6 +42,10 @@ Input = str | Typed
 def jobs_for(user: User) -> QuerySet[Job]:
     """The jobs that a user may see, kill and delete."""
     return Job.objects.all() if user.is_admin else user.jobs.all()
+
+
+def job_for(user: User, job_id: int) -> Job:
+    return get_object_or_404(jobs_for(user), id=job_id)
 
 
 def submit(user: User, settings: dict[str, Any], inputs: Sequence[Input], *, test: bool) -> Job:

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from webmapreduce.engines.local.arrange import Arrangement, arrange
-from webmapreduce.engines.local.slots import lock_one, slot_count
+from webmapreduce.engines.local.slots import slot_count
+from webmapreduce.locks import lock_one
 from webmapreduce.model.errors import HostError, WmrError
 from webmapreduce.model.units import MIB
 from webmapreduce.storage.disk import Disk
@@ -27,7 +28,6 @@ if TYPE_CHECKING:  # this module also runs alone, before Django has started
 SMALL_BYTES = 2 * MIB  # arranged within the request
 KEPT_SMALL_COPIES, SMALL_COPY_BYTES = 3, 64 * MIB  # of a user's earlier copies
 WAIT_SECONDS = 1
-NICENESS = 10
 FAILED = "failed"
 
 
@@ -97,8 +97,7 @@ def _make(output: Path, how: Arrangement, folder: Path) -> None:
 
 if __name__ == "__main__":
     parent, output_folder, arrangement, target = json.load(sys.stdin)
-    site.end_with_parent(parent)
-    os.nice(NICENESS)
+    site.work_in_background(parent)
     site.start_django()
     signal.alarm(site.settings().limits.job_seconds)
     _make(Path(output_folder), Arrangement(**arrangement), Path(target))

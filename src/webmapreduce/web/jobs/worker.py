@@ -22,7 +22,6 @@ from webmapreduce.web.jobs.models import Job
 
 POLL_SECONDS, ROUND_SECONDS, CLEAN_UP_SECONDS = 0.05, 2, 600
 SILENT_SECONDS = 10
-NICENESS = 10
 PROBE_AGAIN_SECONDS = 60
 ALIVE, BROKEN = "locks/worker", "locks/broken"
 
@@ -102,8 +101,7 @@ def _fork(work: Callable[[], None]) -> BaseProcess:
     def run() -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, signal.SIG_DFL)
-        site.end_with_parent(worker)
-        os.nice(NICENESS)
+        site.work_in_background(worker)
         work()
 
     connection.close()  # a connection must not cross a fork

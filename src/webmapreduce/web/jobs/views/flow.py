@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from webmapreduce.web.jobs import actions
 from webmapreduce.web.jobs.flow import COLUMNS, GROUPS, PAIRS, RECORDS, RESULTS, Flow
@@ -43,7 +43,7 @@ class Column:
 
 
 def flow(request: Request, job_id: int) -> HttpResponse:
-    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    job = actions.job_for(request.user, job_id)
     return render(request, "jobs/flow.html", {"job": job} | flow_context(request, job))
 
 

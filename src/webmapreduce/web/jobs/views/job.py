@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget
@@ -43,7 +43,7 @@ def _measures(job: Job, report: records.Report | None) -> dict[str, Any]:
 
 
 def job_page(request: Request, job_id: int) -> HttpResponse:
-    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    job = actions.job_for(request.user, job_id)
     context = result_context(request, job) | output_context(request, job)
     if report := context.get("report"):
         context |= _statistics(report)
@@ -64,7 +64,7 @@ def _statistics(report: records.Report) -> dict[str, Any]:
 
 def result(request: Request, job_id: int) -> HttpResponse:
     """Polled while the job is active."""
-    return _result(request, get_object_or_404(actions.jobs_for(request.user), id=job_id))
+    return _result(request, actions.job_for(request.user, job_id))
 
 
 def _result(request: Request, job: Job) -> HttpResponse:
@@ -78,7 +78,7 @@ def _result(request: Request, job: Job) -> HttpResponse:
 
 @require_POST
 def kill(request: Request, job_id: int) -> HttpResponse:
-    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    job = actions.job_for(request.user, job_id)
     actions.kill(job)
     if wants_json(request):
         return JsonResponse({"state": job.state})
@@ -87,7 +87,7 @@ def kill(request: Request, job_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, job_id: int) -> HttpResponse:
-    actions.delete(get_object_or_404(actions.jobs_for(request.user), id=job_id))
+    actions.delete(actions.job_for(request.user, job_id))
     messages.success(request, "The job and its output have been deleted.")
     return back(request, gone=reverse("job", args=[job_id]), otherwise=reverse("history"))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from webmapreduce.engines.local.arrange import Arrangement
 from webmapreduce.model.errors import WmrError
@@ -54,12 +54,12 @@ def output_context(request: Request, job: Job) -> dict[str, Any]:
 
 
 def output(request: Request, job_id: int) -> HttpResponse:
-    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    job = actions.job_for(request.user, job_id)
     return render(request, "jobs/output_rows.html", {"job": job} | output_context(request, job))
 
 
 def download(request: Request, job_id: int, csv: bool) -> HttpResponseBase:
-    job = get_object_or_404(actions.jobs_for(request.user), id=job_id)
+    job = actions.job_for(request.user, job_id)
     if not job.output:
         raise Http404
     return output_response(job.output, csv=csv)

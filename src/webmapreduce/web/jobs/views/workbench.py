@@ -35,7 +35,8 @@ TEST_WAIT_SECONDS = 1
 
 def workbench(request: Request) -> HttpResponse:
     origin = _origin(request)
-    settings = origin.settings() if origin else _word_count()
+    word_count = _word_count()
+    settings = origin.settings() if origin else word_count
     paths = request.GET.getlist("input") or settings.get("input_paths", [])
     word_count_inputs = [{"kind": "text", "text": FIRST_INPUT}]
     offered = languages.offered()
@@ -43,13 +44,13 @@ def workbench(request: Request) -> HttpResponse:
     form.offer(offered)
     context = {
         "form": form,
-        "references": {each.id: _reference(each) for each in offered},
+        "references": {each.id: _rendered(each.reference()) for each in offered},
         "public": Dataset.objects.filter(owner=None).order_by("path").values("path", "size"),
         "failure": origin.failure if isinstance(origin, Job) else None,
         "setup": {
             "user": request.user.username,
             "inputs": _input_states(request.user, paths) or word_count_inputs,
-            "wordCount": _word_count() | {"inputs": word_count_inputs},
+            "wordCount": word_count | {"inputs": word_count_inputs},
             "languages": {each.id: {"mode": each.editor_mode} | _starters(each) for each in offered},
         },
     }
@@ -88,10 +89,6 @@ def _word_count() -> dict[str, Any]:
 
 def _starters(language: Language) -> dict[str, str]:
     return {role.value: language.starter(role) for role in (Role.MAPPER, Role.REDUCER)}
-
-
-def _reference(language: Language) -> SafeString:
-    return _rendered(language.reference())
 
 
 @functools.cache
