@@ -125,29 +125,44 @@ class Runner:
     languages: object = None
 
     def __call__(
-        self, data, mapper=COPY_MAPPER, reducer=COPY_REDUCER, *, encoding="utf-8", limits=None, watch=None, **options
+        self,
+        data,
+        mapper=COPY_MAPPER,
+        reducer=COPY_REDUCER,
+        *,
+        encoding="utf-8",
+        limits=None,
+        watch=None,
+        header=False,
+        files=None,
+        **options,
     ):
-        """`data` is one file's content, or a dictionary of names and contents."""
+        """`data` is one file's content, or a dictionary of names and contents. So is `files`, for side files."""
         folder = self.folder / os.urandom(4).hex()
         (folder / "in").mkdir(parents=True)
         for name, content in (data if isinstance(data, dict) else {"data.txt": data}).items():
             (folder / "in" / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / "in" / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        (folder / "side").mkdir()
+        for name, content in (files or {}).items():
+            (folder / "side" / name).write_text(content, encoding="utf-8")
         job = JobSpec(
             self.language,
             textwrap.dedent(mapper),
-            textwrap.dedent(reducer),
-            tuple(list_files(folder / "in", "in", encoding)),
+            reducer and textwrap.dedent(reducer),
+            tuple(dataclasses.replace(file, header=header) for file in list_files(folder / "in", "in", encoding)),
+            side_files={name: tuple(list_files(folder / "side" / name, name)) for name in files or {}},
             limits=Limits(**limits or {}),
             **self.defaults | options,
         )
-        result = LocalEngine(self.sandbox, folder, Slots(2), self.languages or catalogue()).run(
-            job, folder / "out", watch or (lambda _: None)
-        )
-        assert {path.name for path in folder.iterdir()} <= {"in", "out"}
+        result = self.engine(folder).run(job, folder / "out", watch or (lambda _: None))
+        assert {path.name for path in folder.iterdir()} <= {"in", "out", "side"}
         parts = None
         if (folder / "out").exists():
             assert (folder / "out/_SUCCESS").exists()
-            parts = [path.read_bytes() for path in sorted(folder.glob("out/part-r-*"))]
+            parts = [path.read_bytes() for path in sorted(folder.glob("out/part-*"))]
         shutil.rmtree(folder)
         return Outcome(result, parts)
+
+    def engine(self, scratch):
+        return LocalEngine(self.sandbox, scratch, Slots(2), self.languages or catalogue())

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import COUNT_MAPPER, COUNT_REDUCER
-from webmapreduce.engines.local.splits import make_splits, mapper_blocks
+from webmapreduce.engines.splits import make_splits, mapper_blocks
 from webmapreduce.model.job import InputFile, SortOrder
 from webmapreduce.tasks import groups
 from webmapreduce.tasks.order import to_fields, to_records
@@ -20,7 +20,7 @@ LIST_REDUCER = "def reducer(key, values): Wmr.emit(key, ascii(list(values)))"
 
 
 def rank(key, order):
-    number = order == "numeric" and re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", key)
+    number = order.numeric and re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", key)
     return (1, Fraction(key), key.encode()) if number else (0, 0, key.encode())
 
 
@@ -31,7 +31,7 @@ def model(files, order):
         for line in lines if lines[-1] else lines[:-1]:
             key, _, value = line.partition("\t")
             found.setdefault(key, []).append(value)
-    keys = sorted(found, key=lambda key: rank(key, order))
+    keys = sorted(found, key=lambda key: rank(key, order), reverse=order.descending)
     return "".join(f"{key}\t{sorted(found[key], key=str.encode)!a}\n" for key in keys)
 
 
@@ -55,7 +55,7 @@ def test_any_job_matches_the_model(run_both, files, order, maps, reduces):
     assert counters.reduce_input_groups == counters.reduce_output_records == outcome.output.count("\n")
 
 
-@pytest.mark.parametrize("order", SortOrder)
+@pytest.mark.parametrize("order", [SortOrder.ALPHABETIC, SortOrder.NUMERIC])
 @pytest.mark.parametrize("kinds", [300, 10**9])
 def test_a_job_large_enough_for_duckdb_matches_the_model(run, order, kinds):
     rng = random.Random(kinds)
@@ -72,7 +72,8 @@ def test_a_job_large_enough_for_duckdb_matches_the_model(run, order, kinds):
 def test_shuffle_records_sort_as_bytes_and_come_back_whole(pairs, order):
     records = to_records("".join(f"{key}\r{value}\n" for key, value in pairs).encode(), order)
     fields = to_fields(b"".join(sorted(records.splitlines(keepends=True))), order).decode().split("\n")
-    expected = sorted(pairs, key=lambda pair: (rank(pair[0], order), pair[1].encode()))
+    by_value = sorted(pairs, key=lambda pair: pair[1].encode())
+    expected = sorted(by_value, key=lambda pair: rank(pair[0], order), reverse=order.descending)
     assert list(zip(fields[:-1:2], fields[1::2], strict=True)) == expected
 
 

@@ -6,7 +6,7 @@ import textwrap
 
 import click
 
-from webmapreduce.cli.run import scratch_folder
+from webmapreduce.pipelines.standalone import scratch_folder
 from webmapreduce.engines.local.checkup import exposure, self_test
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots, slot_count

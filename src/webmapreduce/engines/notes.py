@@ -2,15 +2,16 @@
 
 from webmapreduce.languages.language import Language
 from webmapreduce.model.job import JobSpec, Role
-from webmapreduce.model.report import Counters
+from webmapreduce.model.report import JobResult
 from webmapreduce.tasks.task import first_hint
 
 HINTED_CHARACTERS = 20_000  # a pattern may take more than linear time
 
 
-def why_empty(job: JobSpec, language: Language, counters: Counters) -> list[str]:
-    if counters.reduce_output_records:
+def why_empty(job: JobSpec, language: Language, result: JobResult) -> list[str]:
+    if result.output.records:
         return []
+    counters = result.counters
     if not counters.map_input_records:
         skipped = "" if job.inputs else " Files whose names start with . or _ are skipped."
         return [f"The output is empty because the input is empty.{skipped}"]

@@ -1,6 +1,7 @@
 """Build a student's source into a program."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from webmapreduce.languages import cache
@@ -12,6 +13,7 @@ from webmapreduce.tasks.diagnosis import MESSAGE_CHARACTERS, source_lines
 from webmapreduce.tasks.task import Program, first_hint
 
 ERRORS_SHOWN = 4
+FINDINGS = "findings.txt"  # which a build may leave
 IN_THE_PRELUDE = "This was found in the prelude that this site adds to every program. Is a bracket of yours still open?"
 
 
@@ -42,7 +44,16 @@ def build(toolchain: Toolchain, role: Role, source: str, folder: Path, *, test: 
         raise ProgramError(_failure(program, language.build_error, printed))
     if entry and not cached:
         cache.keep(entry, folder, toolchain.sandbox)
-    return program
+    return _with_findings(program, folder / FINDINGS)
+
+
+def _with_findings(program: Program, path: Path) -> Program:
+    if not path.is_file():
+        return program
+    with path.open(encoding="utf-8", errors="replace") as file:
+        lines = file.read(MESSAGE_CHARACTERS).splitlines()
+    notes = tuple(printable(line.removeprefix("note ")) for line in lines if line.startswith("note "))
+    return replace(program, notes=notes, numeric_keys="numeric keys" in lines)
 
 
 def _failure(program: Program, pattern: str, printed: str) -> Failure:

@@ -1,6 +1,7 @@
 """What can go wrong, in words for the user. The page, the API and the command line show these alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,20 @@ class Failure:
     record: str = ""  # the record or key being handled
     hint: str = ""
     limit: str = ""  # the setting that was passed, where a caller may want to explain it
+    step: str = ""  # of a pipeline
+    round: int = 0  # of a step that repeats
+    ours: bool = False  # the machine failed, and neither the program nor its input is to blame
+
+    @classmethod
+    def loaded(cls, saved: dict[str, Any]) -> Self:
+        return replace(cls(**saved), lines=tuple(SourceLine(**line) for line in saved["lines"]))
+
+    @property
+    def place(self) -> str:
+        return ", ".join([f"step {self.step}"] * bool(self.step) + [f"round {self.round}"] * bool(self.round))
 
     def __str__(self) -> str:
-        rows = [self.message]
+        rows = [f"In {self.place}: {self.message}" if self.place else self.message]
         for depth, line in enumerate(self.lines):
             rows.append(f"  {'called from' if depth else 'at'} line {line.number}: {line.text}")
         if self.record:
@@ -33,6 +45,10 @@ class WmrError(Exception):
     def __init__(self, failure: Failure | str) -> None:
         self.failure = Failure(failure) if isinstance(failure, str) else failure
         super().__init__(str(self.failure))
+
+    def at(self, step: str) -> "WmrError":
+        """The same error, as a step of a pipeline's."""
+        return WmrError(replace(self.failure, step=step))
 
 
 class InputError(WmrError):
@@ -58,7 +74,14 @@ class ProgramError(WmrError):
 class HostError(WmrError):
     """The machine failed, through no fault of the program or its input."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(Failure(message, ours=True))
+
 
 class Killed(WmrError):
     def __init__(self) -> None:
         super().__init__("The job was killed.")
+
+
+class Abandoned(BaseException):
+    """Another process has taken the job over. This one stops, and leaves alone whatever runs on a cluster."""

@@ -32,6 +32,9 @@ class Limits:
     input_files: int = 100_000
     map_tasks: int = 1000
     reduce_tasks: int = 256
+    side_file_bytes: int = 256 * MIB
+    pipeline_steps: int = 20
+    rounds: int = 200
 
     upload_bytes: int = 2 * GIB
     upload_files: int = 10_000

@@ -1,16 +1,27 @@
 """What a job tells of itself while it runs, and when it has ended."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from enum import StrEnum
+from typing import Any, Self
 
 from webmapreduce.model.errors import Failure
 
 
 class Phase(StrEnum):
     PREPARE = "prepare"
+    QUEUE = "queue"  # on a cluster
     MAP = "map"
     SHUFFLE = "shuffle"
     REDUCE = "reduce"
+
+
+@dataclass(frozen=True)
+class Application:
+    """A job, as YARN knows it."""
+
+    id: str
+    yarn_url: str = ""
+    history_url: str = ""
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,9 @@ class Progress:
     map: float = 0
     shuffle: float = 0
     reduce: float = 0
+    step: int = 0  # of a pipeline, counted from 0
+    round: int = 1
+    application: Application | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,11 @@ class TaskReport:
     succeeded: bool
     log: str
     combined: Volume | None = None  # what a map task's combiner left of its output
+
+    @classmethod
+    def loaded(cls, saved: dict[str, Any]) -> Self:
+        volumes: dict[str, Any] = {name: saved[name] and Volume(**saved[name]) for name in ("input", "output", "combined")}
+        return replace(cls(**saved | volumes), phase=Phase(saved["phase"]))
 
     @property
     def name(self) -> str:
@@ -92,6 +111,11 @@ class Measures:
     counters: dict[str, int] = field(default_factory=dict)
     timers: dict[str, Timer] = field(default_factory=dict)
 
+    @classmethod
+    def loaded(cls, saved: dict[str, Any]) -> Self:
+        timers = {name: Timer(**timer) for name, timer in saved.get("timers", {}).items()}
+        return cls(saved.get("counters", {}), timers)
+
 
 @dataclass
 class Trace:
@@ -112,6 +136,17 @@ class JobResult:
     heavy_keys: dict[str, float] = field(default_factory=dict)  # each one's share of the map output
     traces: dict[Phase, Trace] = field(default_factory=dict)
     measures: Measures = field(default_factory=Measures)
+    application: Application | None = None
+    rounds: int = 1  # the other fields are of the last, but for the seconds
+
+    @property
+    def writers(self) -> list[TaskReport]:
+        """The tasks that wrote a part each, if the job succeeded."""
+        return [task for task in self.tasks if task.phase is self.tasks[-1].phase]
+
+    @property
+    def output(self) -> Volume:
+        return sum((task.output for task in self.writers), Volume())
 
     @property
     def counters(self) -> Counters:

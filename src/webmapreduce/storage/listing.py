@@ -1,38 +1,44 @@
 """Which files a path stands for."""
 
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import InputFile
+from webmapreduce.storage.locations import AnyPath, Entry, RemotePath
 
 
 def is_hidden(name: str) -> bool:
     return name.startswith((".", "_"))
 
 
-def list_files(path: Path, name: str, encoding: str = "utf-8", *, follow_links: bool = True) -> list[InputFile]:
+def list_files(path: AnyPath, name: str, encoding: str = "utf-8", *, follow_links: bool = True) -> list[InputFile]:
     """The file at `path`, or a folder's files in order of name. `name` is what the user calls `path`."""
+
+    def walk(path: AnyPath, name: str, entry: Entry, above: frozenset[AnyPath]) -> Iterator[InputFile]:
+        if not entry.is_folder:
+            yield InputFile(name, str(path), entry.size, encoding, entry.changed)
+        elif (real := path.resolve()) not in above:  # or a link leads back up
+            for each in sorted(_entries(path, follow_links), key=lambda each: os.fsencode(each.name)):
+                yield from walk(path / each.name, f"{name.rstrip('/')}/{each.name}", each, above | {real})
+
     try:
-        if path.is_dir():
-            return list(_walk(path, name.rstrip("/"), encoding, follow_links, frozenset()))
-        return [InputFile(name, str(path), path.stat().st_size, encoding)]
+        top = path.entry() if isinstance(path, RemotePath) else _entry(path.name, path.stat())
+        return list(walk(path, name, top, frozenset()))
     except OSError as error:
-        inside = Path(error.filename or path).parts[len(path.parts) :]
-        raise InputError(f"{Path(name, *inside)} cannot be read: {error.strerror}.") from error
+        inside = str(error.filename or "").removeprefix(path.path if isinstance(path, RemotePath) else str(path))
+        raise InputError(f"{name.rstrip('/') if inside else name}{inside} cannot be read: {error.strerror}.") from error
 
 
-def _walk(folder: Path, name: str, encoding: str, follow_links: bool, above: frozenset[Path]) -> Iterator[InputFile]:
-    if (real := folder.resolve()) in above:  # a link leads back up
-        return
+def _entries(folder: AnyPath, follow_links: bool) -> list[Entry]:
+    if not isinstance(folder, Path):
+        return [entry for entry in folder.entries() if not is_hidden(entry.name)]
     with os.scandir(folder) as scan:
-        entries = sorted(scan, key=lambda entry: os.fsencode(entry.name))
-    for entry in entries:
-        if is_hidden(entry.name) or (entry.is_symlink() and not follow_links):
-            continue
-        size = entry.stat().st_size
-        if entry.is_dir():
-            yield from _walk(Path(entry), f"{name}/{entry.name}", encoding, follow_links, above | {real})
-        elif entry.is_file():
-            yield InputFile(f"{name}/{entry.name}", entry.path, size, encoding)
+        shown = [each for each in scan if not is_hidden(each.name) and (follow_links or not each.is_symlink())]
+    return [_entry(each.name, each.stat()) for each in shown if each.stat() and (each.is_dir() or each.is_file())]
+
+
+def _entry(name: str, status: os.stat_result) -> Entry:
+    return Entry(name, stat.S_ISDIR(status.st_mode), status.st_size, status.st_mtime)

@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from webmapreduce.model.units import KIB
+from webmapreduce.storage.locations import AnyPath
 
 INDEX = "_index"
 STEP_BYTES = 256 * KIB
 SHOWN_BYTES = 16 * KIB  # of one line
 
 
-def parts_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("part-*"))
+def parts_in(folder: AnyPath) -> list[AnyPath]:
+    return sorted((path for path in folder.iterdir() if path.name.startswith("part-")), key=lambda path: path.name)
 
 
-def whole_lines(parts: Sequence[Path]) -> Iterator[bytes]:
+def whole_lines(parts: Sequence[AnyPath]) -> Iterator[bytes]:
     """The exact bytes of our own output files, in blocks."""
     for part in parts:
         with part.open("rb") as file:
@@ -41,15 +42,15 @@ def write_index(folder: Path) -> None:
 class Lines:
     """An indexed folder as a sequence that can be sliced, forwards or backwards, and cut to its first few."""
 
-    folder: Path
+    folder: AnyPath
     blocks: list[tuple[int, str, int, int]]
     total: int
     backwards: bool = False
     most: int | None = None
 
     @classmethod
-    def of(cls, folder: Path, *, backwards: bool = False, most: int | None = None) -> "Lines":
-        index = json.loads((folder / INDEX).read_text())
+    def of(cls, folder: AnyPath, *, backwards: bool = False, most: int | None = None) -> "Lines":
+        index = json.loads((folder / INDEX).read_bytes())
         return cls(folder, index["blocks"], index["lines"], backwards, most)
 
     def __len__(self) -> int:

@@ -17,6 +17,7 @@ import webencodings
 from webmapreduce.model.errors import InputError, LimitError
 from webmapreduce.model.job import InputFile
 from webmapreduce.model.units import KIB, size_text
+from webmapreduce.storage.locations import locate
 
 CHUNK_BYTES = 128 * KIB
 COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -55,7 +56,7 @@ def can_split(file: InputFile) -> bool:
 @contextlib.contextmanager
 def open_file(file: InputFile) -> Iterator[IO[bytes]]:
     with _reading(file.name):
-        stream = Path(file.location).open("rb")  # noqa: SIM115
+        stream = locate(file.location).open("rb")
     with stream:
         yield stream
 

@@ -1,7 +1,7 @@
 """Key order, defined once: a shuffle record is a line that sorts rightly as plain bytes.
 
 A record is `key TAB value`. Both are escaped so that the tab is its lowest byte, which puts `a` before
-`a\\x01`. In numeric order the key also has a prefix that sorts as its number does, and then a space.
+`a\\x01`. In any order but the alphabetic, the key also has a prefix that sorts as it should, and then a space.
 """
 
 import decimal
@@ -33,19 +33,26 @@ def to_records(pairs: bytes, order: SortOrder) -> bytes:
     if order is SortOrder.ALPHABETIC:
         return records
     keys = pairs.replace(b"\r", b"\n").split(b"\n")[:-1:2]
-    prefixes = {key: _numeric_prefix(key) + b" " for key in set(keys)}
+    prefixes = {key: _prefix(key, order) + b" " for key in set(keys)}
     return b"".join(map(operator.add, map(prefixes.__getitem__, keys), records.splitlines(keepends=True)))
 
 
 def to_fields(records: bytes, order: SortOrder) -> bytes:
     """Turn shuffle records back into text, with each field on a line of its own."""
-    if order is SortOrder.NUMERIC:
+    if order is not SortOrder.ALPHABETIC:
         records = PREFIX.sub(b"", records)
     fields = records.replace(b"\t", b"\n")
     if ESCAPE in fields:
         for byte, escaped in reversed(ESCAPES):
             fields = fields.replace(escaped, byte)
     return fields
+
+
+def _prefix(key: bytes, order: SortOrder) -> bytes:
+    prefix = _numeric_prefix(key) if order.numeric else b""
+    if order.descending:  # "~" is above every reversed digit, so `ab` comes before `a`
+        return (prefix + b" " + key).hex().encode().translate(REVERSE_ORDER) + b"~"
+    return prefix
 
 
 def _numeric_prefix(key: bytes) -> bytes:

@@ -19,6 +19,7 @@ OUT_OF_MEMORY, OUT_OF_TIME = "OutOfMemory", "OutOfTime"
 class Kind(StrEnum):
     BEGIN = "begin"  # load the program
     SOURCE = "source"  # the base name of the file that the next records come from
+    OFFSET = "offset"  # where in that file they start
     RECORDS = "records"  # input lines
     GROUPS = "groups"  # whole groups, as three lines a value: key, value, times repeated
     PIECE = "piece"  # as GROUPS, but part of one large group

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from webmapreduce.model.job import Role
@@ -36,6 +36,13 @@ class Program:
     hints: tuple[Hint, ...] = ()  # matched against `Type: message` of an error
     lines_before: int = 0  # of a site's prelude, which the student does not see
     memory_signals: tuple[str, ...] = ()  # what its runtime dies of when an allocation fails
+    notes: tuple[str, ...] = ()  # what its build had to say
+    numeric_keys: bool = False  # its build found that it emits numbers as keys
+
+    def given(self, params: dict[str, str], side_files: dict[str, Path]) -> "Program":
+        env = {f"WMR_PARAM_{name}": value for name, value in params.items()}
+        env |= {f"WMR_FILE_{name}": str(path) for name, path in side_files.items()}
+        return replace(self, env=self.env | env, readable=(*self.readable, *map(str, side_files.values())))
 
 
 @dataclass(frozen=True)

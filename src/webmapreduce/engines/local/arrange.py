@@ -11,6 +11,7 @@ from webmapreduce.engines.local import merge, sort
 from webmapreduce.engines.local.spill import Spiller
 from webmapreduce.model.job import SortOrder
 from webmapreduce.storage.disk import Disk
+from webmapreduce.storage.locations import AnyPath
 from webmapreduce.storage.paging import whole_lines
 from webmapreduce.tasks.order import to_fields, to_records
 
@@ -23,7 +24,7 @@ class Arrangement:
     by: str = ""  # "key" or "value", in numeric order; otherwise the lines keep their order
 
 
-def arrange(parts: Sequence[Path], how: Arrangement, target: Path, scratch: Path, disk: Disk) -> None:
+def arrange(parts: Sequence[AnyPath], how: Arrangement, target: Path, scratch: Path, disk: Disk) -> None:
     blocks = whole_lines(parts)
     if how.search:
         blocks = filter(None, map(functools.partial(_matching, how.search.casefold()), blocks))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from webmapreduce.engines.local.engine import LocalEngine
-from webmapreduce.engines.local.output import part_name
+from webmapreduce.engines.output import part_name
 from webmapreduce.languages.cache import folder_in
 from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.languages.language import Language

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from webmapreduce.engines.keys import KeySample
 from webmapreduce.model.units import KIB, MIB
 
 SPILL_BYTES = 32 * MIB
@@ -12,7 +13,6 @@ SPILL_BYTES = 32 * MIB
 FIRST_LINE = b"-\n"
 # DuckDB's sort runs out of memory on long lines. They are few, so Python sorts them well.
 LONG_LINE_BYTES, LONG_BLOCK_BYTES = KIB, 2 * MIB
-MOST_SAMPLES, SAMPLE_KEY_BYTES = 512, 128
 
 
 @dataclass
@@ -22,23 +22,6 @@ class Spill:
     records: int = 0
     size: int = 0
     widest: int = 0  # no line is longer
-
-
-class KeySample:
-    """The keys at even steps through a task's output, however that output is cut into blocks."""
-
-    def __init__(self) -> None:
-        self.keys: list[bytes] = []
-        self.step = 1
-        self._seen = 0
-
-    def add(self, records: bytes) -> None:
-        while self._seen + len(records) > MOST_SAMPLES * self.step:
-            self.keys, self.step = self.keys[::2], self.step * 2
-        for offset in range(len(self.keys) * self.step - self._seen, len(records), self.step):
-            start = records.rfind(b"\n", 0, offset) + 1
-            self.keys.append(records[start : start + SAMPLE_KEY_BYTES].partition(b"\t")[0])
-        self._seen += len(records)
 
 
 class Spiller:

@@ -80,7 +80,7 @@ def _make(output: Path, how: Arrangement, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(FileNotFoundError):  # another request is doing the same
         for place, old in enumerate(sorted(folder.parent.iterdir(), key=lambda each: -each.stat().st_mtime)):
-            if place >= KEPT_SMALL_COPIES or sum(part.stat().st_size for part in parts_in(old)) > SMALL_COPY_BYTES:
+            if place >= KEPT_SMALL_COPIES or sum(part.stat().st_size for part in old.glob("part-*")) > SMALL_COPY_BYTES:
                 shutil.rmtree(old, ignore_errors=True)
     with site.scratch() as scratch:
         made = scratch / "view"

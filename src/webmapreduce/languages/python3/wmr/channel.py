@@ -10,6 +10,7 @@ FRAME_CHARACTERS = 1 << 19
 pending: list[str] = []
 keep = pending.append  # send_at_once takes its place in careful mode
 sent = 0
+source = ""  # the file that the records come from
 counters: dict[str, int] = {}  # since they were last sent
 timers: dict[str, tuple[int, int]] = {}
 busy = False  # a frame is being made, so the timer must wait

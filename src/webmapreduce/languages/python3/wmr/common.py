@@ -1,8 +1,11 @@
 """What a student's program sees."""
 
+import posix
 import time
 
 from . import channel
+
+_REQUIRED = object()
 
 
 class Timer:
@@ -23,7 +26,32 @@ def count(name: object, amount: int = 1) -> None:
     channel.counters[str(name)] = channel.counters.get(str(name), 0) + amount
 
 
+def param(name: str, default: object = _REQUIRED) -> object:
+    value = _given("PARAM", name)
+    if value is None and default is _REQUIRED:
+        raise LookupError(f"this job has no parameter named {name!r}")
+    return default if value is None else value
+
+
+def file(name: str) -> str:
+    if (path := _given("FILE", name)) is None:
+        raise LookupError(f"this job has no side file named {name!r}")
+    return path
+
+
+def source() -> str:
+    return channel.source
+
+
+def _given(kind: str, name: str) -> str | None:
+    value = posix.environ.get(f"WMR_{kind}_{name}".encode())  # `os` is slow to import
+    return None if value is None else value.decode()
+
+
 class Wmr:
+    param = param
+    file = file
+    source = source
     emit = channel.emit
     count = count
     timer = Timer

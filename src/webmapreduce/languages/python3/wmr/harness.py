@@ -61,6 +61,8 @@ class Harness:
             self.values = group.values()
             function(group.key, self.values)
             return 1
+        if kind == "source":
+            channel.source = data.decode()[:-1]
         if kind == "begin":
             self.load()
         if kind in ("begin", "end"):

@@ -2,9 +2,11 @@
 
 import threading
 import time
+from dataclasses import replace
 
 from webmapreduce.model.errors import Failure, LimitError
 from webmapreduce.model.job import JobSpec, Role
+from webmapreduce.model.limits import Limits
 from webmapreduce.model.report import JobResult, Measures, Phase, Progress, TaskReport, Trace, Volume
 from webmapreduce.model.units import size_text, time_text
 from webmapreduce.tasks import measures
@@ -29,13 +31,10 @@ class Ledger:
         self.phase = Phase.PREPARE
         self.input_bytes = 0
         self.shuffled = 0.0
+        self.reported: Progress | None = None  # by a cluster, where the tasks are out of sight
 
     def seconds(self) -> float:
         return time.monotonic() - self._began
-
-    def check_time(self) -> None:
-        if self.seconds() > self._job.limits.job_seconds:
-            raise LimitError(f"The job passed its time limit of {time_text(self._job.limits.job_seconds)}.")
 
     def open(self, number: int) -> Tally:
         """Start an attempt at a task of the current phase, in place of any earlier one."""
@@ -49,9 +48,8 @@ class Ledger:
 
     def emit(self, role: Role, size: int) -> None:
         limits = self._job.limits
-        names = ["intermediate_bytes" if self.phase is Phase.MAP else "output_bytes"] + [
-            "test_emit_bytes"
-        ] * self._job.test
+        is_output = role is Role.REDUCER or self._job.reducer is None
+        names = ["output_bytes" if is_output else "intermediate_bytes"] + ["test_emit_bytes"] * self._job.test
         most, name = min((getattr(limits, name), name) for name in names)
         with self._lock:
             self._emitted[role] += size
@@ -62,21 +60,25 @@ class Ledger:
 
     def close(self, number: int, started: float, attempts: int, *, succeeded: bool, failed: bool) -> None:
         """A task that did neither was stopped."""
+        tally = self._tallies[self.phase][number]
+        log, tally.log = str(tally.log), Log(0)
+        times = (started, self.seconds(), tally.cpu_seconds)
+        work = (tally.input, tally.output, tally.calls)
+        report = TaskReport(self.phase, number, *times, *work, attempts, succeeded, log, tally.combined)
+        self.enter(report, tally.measures, failed=failed)
+
+    def enter(self, report: TaskReport, measured: Measures, *, failed: bool) -> None:
         with self._lock:
-            tally = self._tallies[self.phase][number]
-            log, tally.log = str(tally.log), Log(0)
-            if log and not failed and self._logged[self.phase] >= LOGS_KEPT * self._job.limits.task_log_bytes:
-                log = "[not kept: other tasks have filled this job's log]\n"
-            self._logged[self.phase] += len(log)
-            times = (started, self.seconds(), tally.cpu_seconds)
-            work = (tally.input, tally.output, tally.calls)
-            self._reports.append(
-                TaskReport(self.phase, number, *times, *work, attempts, succeeded, log, tally.combined)
-            )
-            if succeeded:
-                measures.add(self._measures, tally.measures, self._job.limits.counters)
+            if report.log and not failed and self._logged[report.phase] >= LOGS_KEPT * self._job.limits.task_log_bytes:
+                report = replace(report, log="[not kept: other tasks have filled this job's log]\n")
+            self._logged[report.phase] += len(report.log)
+            self._reports.append(report)
+            if report.succeeded:
+                measures.add(self._measures, measured, self._job.limits.counters)
 
     def progress(self) -> Progress:
+        if self.reported:
+            return self.reported
         with self._lock:
             maps, reduces = (list(tallies.values()) for tallies in self._tallies.values())
         mapped = sum((tally.input + tally.under_way).size for tally in maps) / max(1, self.input_bytes)
@@ -89,4 +91,10 @@ class Ledger:
     def result(self, failure: Failure | None) -> JobResult:
         tasks = tuple(sorted(self._reports, key=lambda task: (task.phase, task.number)))
         traces = {phase: t.trace for phase, tallies in self._tallies.items() for t in tallies.values() if t.trace}
-        return JobResult(self.seconds(), tasks, failure, tuple(self.notes), self.heavy_keys, traces, self._measures)
+        findings = tuple(self.notes), self.heavy_keys, traces, self._measures
+        return JobResult(self.seconds(), tasks, failure, *findings, self.reported.application if self.reported else None)
+
+
+def check_time(seconds: float, limits: Limits) -> None:
+    if seconds > limits.job_seconds:
+        raise LimitError(f"The job passed its time limit of {time_text(limits.job_seconds)}.")

@@ -11,7 +11,8 @@ from webmapreduce.model.limits import Limits
 from webmapreduce.model.report import Volume
 from webmapreduce.model.units import MIB, printable, quoted
 from webmapreduce.storage.text import CHUNK_BYTES, lines_before, open_file, read_range
-from webmapreduce.tasks.protocol import Block, Kind
+from webmapreduce.tasks.protocol import Block
+from webmapreduce.tasks.records import record_blocks
 
 SMALLEST_SPLIT, LARGEST_SPLIT = MIB, 32 * MIB
 LINE_END = re.compile(rb"[\r\n]")
@@ -22,6 +23,12 @@ class Piece:
     file: InputFile
     start: int
     end: int
+
+    def read(self, line_bytes: int) -> Iterator[bytes]:
+        return read_range(self.file, self.start, self.end, line_bytes)
+
+    def line_number(self, own: int) -> int:
+        return lines_before(self.file, self.start) + own
 
 
 Split = list[Piece]
@@ -43,14 +50,14 @@ def make_splits(files: Sequence[InputFile], count: int) -> list[Split]:
         start = 0
         while start < file.size:
             number = (before + start) // share
-            end = _line_start(file, (number + 1) * share - before)
+            end = line_start(file, (number + 1) * share - before)
             splits.setdefault(number, []).append(Piece(file, start, end))
             start = end
         before += file.size
     return list(splits.values()) or [[]]
 
 
-def _line_start(file: InputFile, offset: int) -> int:
+def line_start(file: InputFile, offset: int) -> int:
     """The first start of a line at or after an offset above 0."""
     if offset >= file.size:
         return file.size
@@ -66,16 +73,4 @@ def _line_start(file: InputFile, offset: int) -> int:
 
 def mapper_blocks(split: Split, line_bytes: int) -> Iterator[Block]:
     for piece in split:
-        yield Block(Kind.SOURCE, f"{printable(piece.file.name.rpartition('/')[2])}\n".encode())
-        lines = 0
-        for data in read_range(piece.file, piece.start, piece.end, line_bytes):
-            volume = Volume(data.count(b"\n"), len(data))
-            yield Block(Kind.RECORDS, data, volume, functools.partial(_describe, piece, lines, data))
-            lines += volume.records
-
-
-def _describe(piece: Piece, lines: int, data: bytes, call: int) -> str:
-    records = data.split(b"\n")[:-1]
-    call = min(call, len(records) - 1)
-    number = lines_before(piece.file, piece.start) + lines + call + 1
-    return f"line {number} of {piece.file.name}: {quoted(records[call])}"
+        yield from record_blocks(piece.file, piece.start, piece.read(line_bytes), piece.line_number)

@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from webmapreduce.engines.local.ledger import Ledger
+from webmapreduce.engines.ledger import Ledger
 from webmapreduce.engines.local.slots import Slots
 from webmapreduce.model.errors import HostError, Killed
 from webmapreduce.model.job import JobSpec, Role
@@ -17,7 +17,6 @@ from webmapreduce.tasks.runner import run_task
 from webmapreduce.tasks.session import Sink
 from webmapreduce.tasks.task import Program, Tally, Task
 
-ATTEMPTS = 2
 
 
 @dataclass(frozen=True)
@@ -26,9 +25,10 @@ class Attempts:
     programs: dict[Role, Program]
     ledger: Ledger
     sandbox: Sandbox
-    slots: Slots
     scratch: Path
     stop: threading.Event
+    slot: Callable[[], AbstractContextManager[None]] = nullcontext
+    most: int = 2
 
     def run(
         self,
@@ -43,15 +43,15 @@ class Attempts:
         task = Task(
             self.programs[role], lambda: blocks(number), job.limits, job.test, self.scratch, spool_bytes, self.stop
         )
-        with self.slots.take(self.stop):
+        with self.slot():
             started = ledger.seconds()
-            for attempt in range(1, ATTEMPTS + 1):
+            for attempt in range(1, self.most + 1):
                 try:
                     tally = ledger.open(number)
                     with writer(number) as write:
                         self._attempt(task, tally, write)
                 except Exception as error:
-                    if isinstance(error, HostError) and attempt < ATTEMPTS:
+                    if isinstance(error, HostError) and attempt < self.most:
                         continue
                     ledger.close(number, started, attempt, succeeded=False, failed=not isinstance(error, Killed))
                     raise

@@ -1,0 +1,1 @@
+"""Run jobs in a chain or a loop, on any engine."""
