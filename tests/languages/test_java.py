@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.support import need
+from webmapreduce.sandbox.kernel import landlock_abi
+
 COPY_REDUCER = """
 class Reducer {
     public void reduce(String key, WmrIterator values) {
@@ -58,6 +61,41 @@ def test_timers_threads_and_a_package_line(java):
     outcome = java("a\nb\n", mapper, COPY_REDUCER)
     assert outcome.output == "a\tnull\n" * 20_000 + "b\tnull\n" * 20_000
     assert outcome.result.measures.timers["emitting"].count == 2
+
+
+def test_parameters_and_side_files_are_utf8_however_they_are_read(java):
+    mapper = """
+    import java.nio.file.*;
+    class Mapper {
+        void map(String key, String value) throws IOException {
+            String path = Wmr.file("stop-words.txt");
+            Wmr.emit("a", new Scanner(new File(path)).nextLine());
+            Wmr.emit("b", new Scanner(Path.of(path)).nextLine());
+            Wmr.emit("c", new BufferedReader(new FileReader(path)).readLine());
+            Wmr.emit("d", Files.readAllLines(Path.of(path)) + " " + Files.lines(Path.of(path)).count());
+            Wmr.emit("e", Wmr.param("my.word-1") + Wmr.param("empty", "?") + Wmr.param("absent", "!") + Wmr.source());
+        }
+    }
+    """
+    reducer = COPY_REDUCER.replace("emit(key, value)", "emit(key, value + Wmr.source())")
+    given = {"params": {"my.word-1": "ß😀", "empty": ""}, "files": {"stop-words.txt": "é😀\n日本\n"}}
+    output = java({"é.txt": "k"}, mapper, reducer, **given).output
+    assert output == "a\té😀\nb\té😀\nc\té😀\nd\t[é😀, 日本] 2\ne\tß😀!é.txt\n"
+
+
+@pytest.mark.parametrize(
+    ("statement", "says"),
+    [
+        ("Wmr.param(key)", 'this job has no parameter named "k"'),
+        ("Wmr.file(key)", 'this job has no side file named "k"'),
+        ('new FileReader("words")', "at Wmr.file(name)"),
+        ('new FileWriter(Wmr.file("words"))', "It cannot write files"),
+    ],
+)
+def test_a_wrong_parameter_or_file_is_explained(java, statement, says):
+    need(landlock_abi(), "a kernel with Landlock")
+    mapper = f"class Mapper {{ void map(String key, String value) throws IOException {{ {statement}; }} }}"
+    assert says in java("k\n", mapper, COPY_REDUCER, files={"words": "a"}).error
 
 
 def test_a_failing_initialiser_runs_in_the_task_and_names_its_line(java):

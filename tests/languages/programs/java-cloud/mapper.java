@@ -28,6 +28,9 @@ class Commands implements Mapper {
             case "!break" -> output.collect("k", "up\ndown");
             case "!tab" -> output.collect("a\tb", "v");
             case "!count" -> perf.incrementCounter(value, 2);
+            case "!param" -> output.collect(value, Wmr.param(value, "none"));
+            case "!source" -> output.collect("source", Wmr.source());
+            case "!file" -> output.collect(value, new BufferedReader(new FileReader(Wmr.file(value))).readLine());
             case "!hooks" -> hooked = true;
             case "!wide" -> output.collect("wide", "x".repeat(Integer.parseInt(value)));
             case "!repeat" -> {

@@ -25,6 +25,9 @@ class Mapper {
             case "!break" -> Wmr.emit("k", "up\ndown");
             case "!tab" -> Wmr.emit("a\tb", "v");
             case "!count" -> Wmr.count(value, 2);
+            case "!param" -> Wmr.emit(value, Wmr.param(value, "none"));
+            case "!source" -> Wmr.emit("source", Wmr.source());
+            case "!file" -> Wmr.emit(value, new BufferedReader(new FileReader(Wmr.file(value))).readLine());
             case "!hooks" -> hooked = true;
             case "!wide" -> Wmr.emit("wide", "x".repeat(Integer.parseInt(value)));
             case "!repeat" -> {
