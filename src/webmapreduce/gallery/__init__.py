@@ -1,0 +1,1 @@
+"""Worked examples, and the sample datasets that they read."""

@@ -1,0 +1,3 @@
+def mapper(word, count):
+    # With one key, all the counts meet in one call.
+    Wmr.emit("total", count)

@@ -1,0 +1,2 @@
+def reducer(person, friends):
+    Wmr.emit(person, "\t".join(sorted(set(friends))))

@@ -1,0 +1,3 @@
+def mapper(person, coefficient):
+    # With one key, all the values meet in one call.
+    Wmr.emit("mean clustering", coefficient)

@@ -1,0 +1,3 @@
+def reducer(key, degrees):
+    total = sum(int(degree) for degree in degrees)
+    Wmr.emit(key, f"{total / len(degrees):.5f}")

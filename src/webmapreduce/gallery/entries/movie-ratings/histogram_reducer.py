@@ -1,0 +1,2 @@
+def reducer(stars, counts):
+    Wmr.emit(stars, sum(int(count) for count in counts))

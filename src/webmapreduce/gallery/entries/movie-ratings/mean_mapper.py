@@ -1,0 +1,3 @@
+def mapper(movie, value):
+    _user, rating, _date = value.split("\t")
+    Wmr.emit(movie, rating)

@@ -1,0 +1,3 @@
+def reducer(count, words):
+    for word in words:
+        Wmr.emit(word, count)

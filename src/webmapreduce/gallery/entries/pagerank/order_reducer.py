@@ -1,0 +1,3 @@
+def reducer(rank, pages):
+    for page in pages:
+        Wmr.emit(page, rank)

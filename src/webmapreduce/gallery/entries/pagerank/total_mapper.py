@@ -1,0 +1,2 @@
+def mapper(page, value):
+    Wmr.emit("total", value.partition("\t")[0])

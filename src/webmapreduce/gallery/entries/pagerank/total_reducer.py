@@ -1,0 +1,2 @@
+def reducer(key, points):
+    Wmr.emit(key, sum(map(int, points)))

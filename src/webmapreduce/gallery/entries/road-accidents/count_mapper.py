@@ -1,0 +1,2 @@
+def mapper(accident, day):
+    Wmr.emit(day, 1)

@@ -1,0 +1,2 @@
+def reducer(name, counts):
+    Wmr.emit(name, sum(int(count) for count in counts))

@@ -1,0 +1,3 @@
+def reducer(count, names):
+    for name in names:
+        Wmr.emit(name, count)
