@@ -6,6 +6,7 @@ In broken.txt, a mapper that does not compile, BROKEN marks the line.
 """
 
 import dataclasses
+import re
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,26 @@ def test_counters_hooks_and_the_trace(job):
     assert outcome.result.measures.counters == {"tasks begun": 1, "péars": 4, "records seen": 4}
     assert outcome.result.traces[Phase.MAP].marks == [0, 0, 0, 2, 2]
     assert outcome.result.traces[Phase.REDUCE].marks == [0, 1, 2, 2]
+
+
+def test_parameters_side_files_and_the_source_name(job):
+    data = {
+        "a.txt": "!source\n!param\tmin.len-2\n!param\tempty\n!param\tabsent\n",
+        "sub/é 😀.txt": "!file\tstop-words.txt\n!source\n",
+    }
+    params = {"min.len-2": " é=日本 😀", "empty": ""}
+    outcome = job(data, params=params, files={"stop-words.txt": "ß\t日本 😀\r\nsecond\n"}, maps=1)
+    assert outcome.output.splitlines() == [
+        "absent\tnone",
+        "empty\t",
+        "min.len-2\t é=日本 😀",
+        "source\ta.txt",
+        "source\té 😀.txt",
+        "stop-words.txt\tß\t日本 😀",
+    ]
+    error = job("k\n!file\tlost.txt\n", params={"lost.txt": "a parameter"}, test=True).error
+    assert re.search(r"no side file named .lost\.txt", error)
+    assert "line 2 of in/data.txt" in error
 
 
 def test_a_combiner(job):

@@ -70,6 +70,7 @@ def test_a_program_in_the_other_style_is_told_so(run_in):
     [
         ("(list (+ value\n(string-length key)))", 2, "string->number"),
         ("(list key\nmisspelt)", 3, "misspelt: undefined"),
+        ('(file->lines "words")', 2, "path: words\n"),
         ("(list key value)", 1, "must return a list"),
         ("(list key", 2, "expected a `)`"),
     ],

@@ -32,6 +32,15 @@ void mapper(char *key, char *value) {
         wmr_emit("a\tb", "v");
     } else if (!strcmp(key, "!count")) {
         wmr_count(value, 2);
+    } else if (!strcmp(key, "!param")) {
+        wmr_emit(value, wmr_param(value, "none"));
+    } else if (!strcmp(key, "!source")) {
+        wmr_emit("source", wmr_source());
+    } else if (!strcmp(key, "!file")) {
+        char line[1000];
+        FILE *in = fopen(wmr_file(value), "r");
+        wmr_emit(value, strtok(fgets(line, sizeof line, in), "\n"));
+        fclose(in);
     } else if (!strcmp(key, "!hooks")) {
         hooked = 1;
     } else if (!strcmp(key, "!wide")) {

@@ -1,6 +1,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <fstream>
+
 static int* volatile nowhere;
 
 static double milliseconds() {
@@ -34,6 +36,15 @@ public:
             wmr::emit("a\tb", "v");
         } else if (key == "!count") {
             wmr::count(value, 2);
+        } else if (key == "!param") {
+            wmr::emit(value, wmr::utility::param(value, "none"));
+        } else if (key == "!source") {
+            wmr::emit("source", wmr::utility::source());
+        } else if (key == "!file") {
+            std::ifstream in(wmr::utility::file(value));
+            std::string line;
+            std::getline(in, line);
+            wmr::emit(value, line);
         } else if (key == "!hooks") {
             hooked = true;
         } else if (key == "!wide") {

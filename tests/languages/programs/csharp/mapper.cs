@@ -32,6 +32,12 @@ namespace WMR {
         Wmr.emit("a\tb", "v");
       } else if (key == "!count") {
         Wmr.count(value, 2);
+      } else if (key == "!param") {
+        Wmr.emit(value, Wmr.param(value, "none"));
+      } else if (key == "!source") {
+        Wmr.emit("source", Wmr.source());
+      } else if (key == "!file") {
+        Wmr.emit(value, System.IO.File.ReadAllLines(Wmr.file(value))[0]);
       } else if (key == "!hooks") {
         hooked = true;
       } else if (key == "!wide") {

@@ -26,6 +26,12 @@ function mapper(key, value) {
     Wmr.emit("a\tb", "v");
   } else if (key === "!count") {
     Wmr.count(value, 2);
+  } else if (key === "!param") {
+    Wmr.emit(value, Wmr.param(value, "none"));
+  } else if (key === "!source") {
+    Wmr.emit("source", Wmr.source());
+  } else if (key === "!file") {
+    Wmr.emit(value, require("fs").readFileSync(Wmr.file(value), "utf8").split("\n")[0]);
   } else if (key === "!hooks") {
     hooked = true;
   } else if (key === "!wide") {

@@ -1,5 +1,6 @@
 import os
 import time
+from pathlib import Path
 
 records = 0
 hooked = False
@@ -32,6 +33,12 @@ def mapper(key, value):
         Wmr.emit("a\tb", "v")
     elif key == "!count":
         Wmr.count(value, 2)
+    elif key == "!param":
+        Wmr.emit(value, Wmr.param(value, "none"))
+    elif key == "!source":
+        Wmr.emit("source", Wmr.source())
+    elif key == "!file":
+        Wmr.emit(value, Path(Wmr.file(value)).read_text().partition("\n")[0])
     elif key == "!hooks":
         hooked = True
     elif key == "!wide":

@@ -16,4 +16,5 @@
 #include "counters.c"
 #include "blocks.c"
 #include "groups.c"
+#include "job.c"
 #include "harness.c"

@@ -50,6 +50,7 @@ __attribute__((destructor(101))) static void after_globals(void) {
 int __wrap_main(void) {
     for (read_block(); !block_is("end"); read_block()) {
         if (block_is("begin")) wmr_program_begin();
+        else if (block_is("source")) take_source();
         else if (block_is("records")) map_records();
         else if (block_is("groups") || block_is("piece") || block_is("last")) reduce_groups();
         finish_block();

@@ -24,6 +24,9 @@ int wmr_has_value(void);
 struct wmr_text wmr_next_value(void); /* its data is NULL after the last */
 void wmr_send_pair(const char *key, size_t key_size, const char *value, size_t value_size, int line);
 void wmr_count(const char *name, long long amount);
+const char *wmr_param(const char *name, const char *fallback); /* with NULL, it is required */
+const char *wmr_file(const char *name);
+const char *wmr_source(void);
 __attribute__((noreturn)) void wmr_fail(const char *type, const char *message);
 
 #ifdef __cplusplus

@@ -15,6 +15,11 @@ const char *wmr_get_val(wmr_handle values);
 void wmr_emit(const char *key, const char *value);
 void wmr_count(const char *name, long long amount);
 
+/* These strings last for the task. With a fallback of NULL, a missing parameter fails the job. */
+const char *wmr_param(const char *name, const char *fallback);
+const char *wmr_file(const char *name);
+const char *wmr_source(void);
+
 /* So that a bad pair can be traced to its line. */
 void wmr_emit_at(const char *key, const char *value, int line);
 #define wmr_emit(key, value) wmr_emit_at(WMR_TEXT(key), WMR_TEXT(value), __LINE__)

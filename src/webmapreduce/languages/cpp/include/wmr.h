@@ -101,6 +101,12 @@ public:
     static std::vector<std::string> split(const std::string& text, char delimiter);
     static std::vector<std::string> splitString(const std::string& text, char delimiter);
     static std::vector<std::string> split_multi(const std::string& text, const std::string& delimiters);
+
+    // Directly in wmr, these would clash with a program's own names after `using namespace wmr`.
+    static std::string param(const std::string& name);
+    static std::string param(const std::string& name, const std::string& fallback);
+    static std::string file(const std::string& name);
+    static std::string source();
 };
 
 }  // namespace wmr

@@ -48,6 +48,14 @@ void from_text(const char* text, size_t size, std::stringstream& target) {
 
 void count(const std::string& name, long long amount) { wmr_count(name.c_str(), amount); }
 
+std::string utility::param(const std::string& name) { return wmr_param(name.c_str(), nullptr); }
+std::string utility::file(const std::string& name) { return wmr_file(name.c_str()); }
+std::string utility::source() { return wmr_source(); }
+
+std::string utility::param(const std::string& name, const std::string& fallback) {
+    return wmr_param(name.c_str(), fallback.c_str());
+}
+
 int utility::stringToInt(const std::string& text) { return fromString<int>(text); }
 long utility::stringToLong(const std::string& text) { return fromString<long>(text); }
 float utility::stringToFloat(const std::string& text) { return fromString<float>(text); }

@@ -8,6 +8,7 @@ namespace WMR.Harness {
     const int ProgressMilliseconds = 250;
     public static Block Block;
     public static int Calls; // within the block
+    public static string Source = "";
     public static volatile bool ReportIsDue; // cheaper to test for each value than the clock is
     static readonly StringBuilder marks = new StringBuilder();
 
@@ -20,6 +21,9 @@ namespace WMR.Harness {
           case "begin":
             program = new StudentProgram(role);
             program.Start();
+            break;
+          case "source":
+            Source = Block.ReadLine();
             break;
           case "records":
             Map(program.Map);

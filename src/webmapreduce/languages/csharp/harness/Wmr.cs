@@ -1,3 +1,5 @@
+using System;
+using System.Collections.Generic;
 using WMR.Harness;
 
 namespace WMR {
@@ -9,6 +11,26 @@ namespace WMR {
 
     public static void count(string name, long amount = 1) {
       Output.Count(name ?? "", amount);
+    }
+
+    public static string param(string name) {
+      return param(name, null) ?? throw Missing("parameter", name);
+    }
+
+    public static string param(string name, string fallback) {
+      return Environment.GetEnvironmentVariable("WMR_PARAM_" + name) ?? fallback;
+    }
+
+    public static string file(string name) {
+      return Environment.GetEnvironmentVariable("WMR_FILE_" + name) ?? throw Missing("side file", name);
+    }
+
+    public static string source() {
+      return Session.Source;
+    }
+
+    static Exception Missing(string what, string name) {
+      return new KeyNotFoundException($"this job has no {what} named \"{name}\"");
     }
 
     // Mono formats numbers slowly, and most that are emitted have one digit.

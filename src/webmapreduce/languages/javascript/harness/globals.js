@@ -1,6 +1,7 @@
 // What a student's program sees.
 "use strict";
 const { writeAll } = require("./channel.js");
+const { param, file, source } = require("./job.js");
 const { emit, count } = require("./output.js");
 
 // Node's own streams need the event loop, which never turns here. These are made on first use, to start fast.
@@ -21,4 +22,4 @@ for (const [descriptor, names] of [[1, ["log", "info", "debug"]], [2, ["error", 
   for (const name of names) console[name] = print;
 }
 Error.stackTraceLimit = 50;
-Object.assign(globalThis, { Wmr: { emit, count }, require, print: console.log });
+Object.assign(globalThis, { Wmr: { emit, count, param, file, source }, require, print: console.log });

@@ -2,6 +2,7 @@
 "use strict";
 require("./globals.js");
 const { readBlock, send } = require("./channel.js");
+const { setSource } = require("./job.js");
 const output = require("./output.js");
 const program = require("./program.js");
 
@@ -35,6 +36,7 @@ function handle({ kind, text }) {
   if (kind === "records") map(text);
   else if (kind === "groups" || kind === "last") call(gather(text), takeValues());
   else if (kind === "piece") gather(text);
+  else if (kind === "source") setSource(text.slice(0, -1));
   else if (kind === "begin") load();
   if (kind === "begin" || kind === "end") (program.functionNamed(`${kind}Task`) ?? program.functionNamed(`${kind}_task`))?.();
 }

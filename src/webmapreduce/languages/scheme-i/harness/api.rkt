@@ -2,7 +2,7 @@
 ;; What a student's program sees, besides the libraries.
 
 (require racket/fixnum "channel.rkt")
-(provide wmr-emit wmr-count wmr-split make-kv-pair kv-key kv-value string-tokenize)
+(provide wmr-emit wmr-count wmr-param wmr-file wmr-source wmr-split make-kv-pair kv-key kv-value string-tokenize)
 
 (define (wmr-emit key value [show display])
   (emit-pair! (shown key show) (shown value show)))
@@ -26,6 +26,26 @@
 (define (wmr-count name [amount 1])
   (unless (exact-integer? amount) (raise-argument-error 'wmr-count "exact-integer?" amount))
   (add-count! (shown name display) amount))
+
+(define wmr-param
+  (case-lambda
+    [(name) (or (given "PARAM" name) (missing "parameter" name))]
+    [(name default) (or (given "PARAM" name) default)]))
+
+(define (wmr-file name)
+  (or (given "FILE" name) (missing "side file" name)))
+
+(define (wmr-source)
+  (source-name))
+
+;; getenv would decode by the locale, which need not be UTF-8.
+(define (given kind name)
+  (define variable (string->bytes/utf-8 (string-append "WMR_" kind "_" (shown name display))))
+  (define value (environment-variables-ref (current-environment-variables) variable))
+  (and value (bytes->string/utf-8 value)))
+
+(define (missing what name)
+  (error (format "this job has no ~a named \"~a\"" what name)))
 
 (define (wmr-split text [separator #rx" +"] [most #f])
   (unless (string? text) (raise-argument-error 'wmr-split "string?" text))

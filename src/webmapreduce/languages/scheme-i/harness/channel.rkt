@@ -3,7 +3,7 @@
 
 (require (only-in '#%unsafe unsafe-file-descriptor->port) racket/fixnum (only-in "line.rkt" current-line))
 (provide read-block finish-block start-call! finish-call! reading-on! progress-is-due!
-         emit-pair! add-count! fail)
+         source-name set-source! emit-pair! add-count! fail)
 
 (define blocks (unsafe-file-descriptor->port 3 'blocks '(read)))
 (define frames (unsafe-file-descriptor->port 4 'frames '(write)))
@@ -20,6 +20,7 @@
 (define call 0) ; within the block
 (define marks '()) ; latest first
 (define progress-due? #f)
+(define source #"")
 
 ;; Gives the block's kind and its bytes.
 (define (read-block)
@@ -36,6 +37,13 @@
     (send 'counters 0 (string->bytes/utf-8 (format "~a\t~a\n" amount name))))
   (hash-clear! counters)
   (report 'done))
+
+;; Each is a new string, because a program may change one in place.
+(define (source-name)
+  (bytes->string/utf-8 source))
+
+(define (set-source! line)
+  (set! source (subbytes line 0 (- (bytes-length line) 1))))
 
 (define (start-call!)
   (when (or progress-due? (eq? mode 'careful)) (report 'at)))

@@ -47,6 +47,7 @@
   (define-values (kind data) (read-block))
   (case kind
     [(begin) (load-program) (call-hook 'begin-task)]
+    [(source) (set-source! data)]
     [(records) (for-each-record data function)]
     [(groups) (for-each-group data function)]
     [(piece last) (with-large-group kind data function)]

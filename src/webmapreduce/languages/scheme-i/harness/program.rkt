@@ -75,4 +75,8 @@
                 #:when (and (eq? (srcloc-source place) 'program) (srcloc-line place)))
       (set-line! (srcloc-line place))))
   (values (cond [syntax-error? "a syntax error"] [(exn:fail:out-of-memory? raised) "OutOfMemory"] [else "an error"])
-          (if (exn? raised) (exn-message raised) (format "the program raised ~e" raised))))
+          (if (exn? raised) (without-folder (exn-message raised)) (format "the program raised ~e" raised))))
+
+;; Racket completes a file's name with the scratch folder, which means nothing to a student.
+(define (without-folder message)
+  (regexp-replace* (regexp-quote (path->string (current-directory))) message ""))
