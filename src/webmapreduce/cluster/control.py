@@ -20,7 +20,8 @@ def names_of(home: Path) -> list[str]:
 def start(home: Path, nodes: int = 1, say: Callable[[str], None] = lambda _: None) -> None:
     """Start whatever is missing, up to this many NodeManagers. A start that fails ends all that it began."""
     layout.check_path(home)
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for folder in (home.parent, home):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with turn(home / LOCK):
         before = names_of(home)
         names = max(before, _names(nodes), key=len)

@@ -60,8 +60,12 @@ def format_hdfs(home: Path) -> None:
         return
     shutil.rmtree(home / "hdfs", ignore_errors=True)
     arguments = [f"-Ddfs.namenode.name.dir=file://{home}/hdfs/new", "-format", "-nonInteractive"]
-    if _spawn(home, "namenode", arguments, []).wait():
-        raise failure(home, "namenode", "could not format HDFS")
+    with _spawn(home, "namenode", arguments, []) as formatting:
+        try:
+            if formatting.wait():
+                raise failure(home, "namenode", "could not format HDFS")
+        finally:
+            formatting.kill()  # Ctrl+C does not reach its session
     (home / "hdfs/new").rename(home / "hdfs/name")
 
 
@@ -110,11 +114,11 @@ def _spawn(home: Path, name: str, arguments: list[str], held: list[int]) -> subp
 
 def _containers(home: Path, names: Sequence[str]) -> list[int]:
     """Containers have sessions of their own. They are known by the folder that YARN names in their environment."""
-    marks = {f"LOCAL_DIRS={home}/nodes/{name}/local".encode() for name in names}
+    marks = tuple(f"LOCAL_DIRS={home}/nodes/{name}/local".encode() for name in names)
     found = []
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
-            if any(entry.startswith(tuple(marks)) for entry in (process / "environ").read_bytes().split(b"\0")):
+            if any(entry.startswith(marks) for entry in (process / "environ").read_bytes().split(b"\0")):
                 found.append(int(process.name))
     return found
 

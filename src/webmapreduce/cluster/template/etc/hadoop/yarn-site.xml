@@ -32,7 +32,7 @@
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>100</value></property>
   <property><name>yarn.client.application-client-protocol.poll-interval-ms</name><value>50</value></property>
   <property><name>yarn.nm.liveness-monitor.expiry-interval-ms</name><value>12000</value></property>
-  <property><name>yarn.resourcemanager.connect.max-wait.ms</name><value>5000</value></property>
+  <property><name>yarn.resourcemanager.connect.max-wait.ms</name><value>1500</value></property>
   <property><name>yarn.resourcemanager.connect.retry-interval.ms</name><value>500</value></property>
   <property><name>yarn.client.nodemanager-connect.max-wait-ms</name><value>1000</value></property>
   <property><name>yarn.client.nodemanager-connect.retry-interval-ms</name><value>500</value></property>
