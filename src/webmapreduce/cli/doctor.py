@@ -3,16 +3,19 @@
 import shutil
 import sys
 import textwrap
+import threading
 
 import click
 
-from webmapreduce.pipelines.standalone import scratch_folder
 from webmapreduce.engines.local.checkup import exposure, self_test
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots, slot_count
+from webmapreduce.languages.cache import fetch_jars
 from webmapreduce.languages.catalogue import catalogue_of
-from webmapreduce.model.errors import InputError
+from webmapreduce.languages.language import Language
+from webmapreduce.model.errors import HostError, InputError
 from webmapreduce.model.units import plural, size_text
+from webmapreduce.pipelines.standalone import scratch_folder
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.settings import load_settings
 
@@ -49,11 +52,22 @@ def _check_language(engine: LocalEngine, name: str) -> bool:
     except InputError as error:
         return _show(name, str(error))
     subject = f"{language.name} ({name})"
-    if missing := language.missing_tools:
-        _print(click.style("absent ", fg="yellow"), subject, f"It needs {' and '.join(missing)}. {language.install}")
+    if lack := _lack(language):
+        _print(click.style("absent ", fg="yellow"), subject, lack)
         return False
     problem = self_test(engine, language)
     return _show(subject, problem and f"{problem}\n{language.install}")
+
+
+def _lack(language: Language) -> str:
+    """What it needs that is neither installed nor can be fetched, or nothing."""
+    if missing := language.missing_tools:
+        return f"It needs {' and '.join(missing)}. {language.install}"
+    try:
+        fetch_jars(language, threading.Event())
+    except (HostError, OSError) as error:
+        return str(error)
+    return ""
 
 
 def _show(subject: str, problem: str) -> bool:

@@ -6,8 +6,11 @@ import glob
 import hashlib
 import os
 import shutil
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 
+from webmapreduce.languages import maven
 from webmapreduce.languages.language import Language
 from webmapreduce.languages.toolchain import Toolchain
 from webmapreduce.locks import lock_one
@@ -32,22 +35,41 @@ def prepare(toolchain: Toolchain) -> None:
     language = toolchain.language
     if not language.prepare or (done := Path(f"{language.prepared}.done")).exists():
         return
-    lock = folder_in(language.cache, "prepared") / f"{language.id}.lock"
-    with contextlib.ExitStack() as held:
-        while not lock_one([lock], held):
-            if toolchain.stop.wait(0.05):
-                raise Killed
+    fetch_jars(language, toolchain.stop)
+    with _turn(folder_in(language.cache, "prepared") / f"{language.id}.lock", toolchain.stop):
         if done.exists():
             return
         shutil.rmtree(language.prepared, ignore_errors=True)
         _remove_outdated(language)
         language.prepared.mkdir()
+        for jar in language.jars.values():  # of the cache, only this folder travels to a cluster's nodes
+            (language.prepared / "jars").mkdir(exist_ok=True)
+            shutil.copyfile(jar, language.prepared / "jars" / jar.name)
         doing = f"Preparing {language.name}"
         if printed := dataclasses.replace(toolchain, limits=PREPARE_LIMITS).run(
             language.prepare, language.prepared, doing
         ):
             raise HostError(f"{doing} failed, through no fault of your program:\n{printed}")
         done.touch()
+
+
+def fetch_jars(language: Language, stop: threading.Event) -> None:
+    """Each is fetched once for all of a user's sites, and outside the sandbox, which has no network."""
+    for artifact, jar in language.jars.items():
+        if not jar.exists():
+            jar.parent.mkdir(parents=True, exist_ok=True)
+            with _turn(jar.parent / "lock", stop):
+                if not jar.exists():
+                    maven.download(artifact, jar, stop)
+
+
+@contextlib.contextmanager
+def _turn(lock: Path, stop: threading.Event) -> Iterator[None]:
+    with contextlib.ExitStack() as held:
+        while not lock_one([lock], held):
+            if stop.wait(0.05):
+                raise Killed
+        yield
 
 
 def _remove_outdated(language: Language) -> None:

@@ -6,6 +6,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+
 from webmapreduce.languages.language import Language
 from webmapreduce.model.errors import InputError
 from webmapreduce.settings import Settings
@@ -13,9 +15,9 @@ from webmapreduce.tasks.task import Hint
 
 MANIFEST = "language.toml"
 OURS = Path(__file__).resolve().parent
-KEYS = {each.name for each in dataclasses.fields(Language)} - {"id", "folders", "cache"} | {"based_on"}
+KEYS = {each.name for each in dataclasses.fields(Language)} - {"id", "folders", "cache", "downloads"} | {"based_on"}
 # These add to those of the language that a manifest is based on. Every other key replaces.
-ADDED = ("tools", "flags", "libraries", "readable", "hints", "empty_hints")
+ADDED = ("tools", "maven", "flags", "libraries", "readable", "hints", "empty_hints")
 
 Manifest = dict[str, Any]
 
@@ -25,6 +27,7 @@ class Catalogue:
 
     def __init__(self, site: Path, cache: Path) -> None:
         self._cache = cache
+        self._downloads = Path(platformdirs.user_cache_dir("webmapreduce")) / "maven"
         self._folders: dict[str, list[Path]] = {}  # for each id, the site's folder before ours
         self._loaded: dict[str, Language] = {}
         for manifest in (*sorted(site.glob(f"*/{MANIFEST}")), *sorted(OURS.glob(f"*/{MANIFEST}"))):
@@ -39,7 +42,7 @@ class Catalogue:
             raise InputError(f'There is no language "{name}". The languages are: {", ".join(self.ids)}.')
         if name not in self._loaded:
             try:
-                language = Language(name, cache=self._cache, **self._manifest(name, ()))
+                language = Language(name, cache=self._cache, downloads=self._downloads, **self._manifest(name, ()))
                 if language.folders[0].parent != OURS:  # ours have tests, and this takes time
                     language.validate()
                 self._loaded[name] = language

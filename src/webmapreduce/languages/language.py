@@ -32,6 +32,8 @@ class Language:
     editor_mode: str = "text"
     install: str = ""
     tools: Words = field(default_factory=list)
+    maven: Words = field(default_factory=list)
+    downloads: Path | None = field(default=None, repr=False)  # where Maven's jars are kept
     prepare: list[Words] = field(default_factory=list)
     build: list[Words] = field(default_factory=list)
     check: list[Words] = field(default_factory=list)
@@ -62,13 +64,25 @@ class Language:
                 raise ValueError("build_error needs the groups `line` and `message`")
             if missing := [path for path in self.libraries if not Path(path).exists()]:
                 raise ValueError(f"the library {missing[0]} does not exist")
+            if not all(re.fullmatch(r"[\w.-]+:[\w.-]+:[\w.-]+", artifact) for artifact in self.maven):
+                raise ValueError("each entry of maven must be GROUP:ARTIFACT:VERSION")
+            if self.maven and not self.prepare:
+                raise ValueError("maven needs a prepare step")
             self.grants  # noqa: B018
         except (re.error, KeyError, IndexError) as error:
             raise ValueError(f"a pattern or a placeholder is wrong: {error}") from error
 
     @property
     def missing_tools(self) -> Words:
-        return [tool for tool in self.tools if not shutil.which(tool)]
+        """Maven is needed only until the jars have been fetched."""
+        fetcher = [] if all(jar.exists() for jar in self.jars.values()) else ["mvn"]
+        return [tool for tool in (*self.tools, *fetcher) if not shutil.which(tool)]
+
+    @property
+    def jars(self) -> dict[str, Path]:
+        """Where each of Maven's artifacts is kept, once it has been fetched."""
+        folder = self.downloads
+        return {artifact: folder / f"{artifact.replace(':', '_')}.jar" for artifact in self.maven} if folder else {}
 
     @property
     def prepared(self) -> Path:
@@ -94,7 +108,8 @@ class Language:
     def grants(self) -> tuple[str, ...]:
         """Every path that its programs and compilers may read."""
         escaped = {name: glob.escape(path) for name, path in self._places.items()}
-        patterns = () if self.missing_tools else (pattern.format_map(escaped) for pattern in self.readable)
+        installed = all(tool in self._places for tool in self.tools)
+        patterns = (pattern.format_map(escaped) for pattern in self.readable) if installed else ()
         found = (path for pattern in patterns for path in sorted(glob.glob(pattern)))  # noqa: PTH207
         tools = (self._places[tool] for tool in self.tools if tool in self._places)
         return (

@@ -3,8 +3,6 @@ package wmr;
 import com.acnlabs.CloudMapReduce.mapreduce.Mapper;
 import com.acnlabs.CloudMapReduce.mapreduce.Reducer;
 import com.acnlabs.CloudMapReduce.mapreduce.TaskHooks;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Classes of any name that implement Cloud MapReduce's Mapper or Reducer. */
@@ -18,16 +16,7 @@ final class CloudStyle implements Style {
     @Override
     public Class<?> find(String role) throws Unfit, ClassNotFoundException {
         Class<?> wanted = role.equals("mapper") ? Mapper.class : Reducer.class;
-        List<Class<?>> found = new ArrayList<>();
-        List<Class<?>> extended = new ArrayList<>();
-        for (Class<?> type : Classes.compiled()) {
-            boolean named = type.getCanonicalName() != null;
-            if (named && wanted.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
-                found.add(type);
-                extended.add(type.getSuperclass());
-            }
-        }
-        found.removeAll(extended);
+        List<Class<?>> found = Classes.ofType(wanted);
         if (found.size() != 1) {
             throw new Unfit("it needs one class that implements " + wanted.getSimpleName() + ", and has "
                     + (found.isEmpty() ? "none" : found.size()) + ".");

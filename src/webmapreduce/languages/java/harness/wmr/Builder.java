@@ -38,7 +38,9 @@ final class Builder {
             return errors(found, style);
         }
         try {
-            Classes.constructor(style.find(role));
+            Class<?> type = style.find(role);
+            Classes.constructor(type);
+            Files.write(Path.of("findings.txt"), style.findings(type, role));
             return List.of();
         } catch (Style.Unfit unfit) {
             return List.of("0: " + unfit.getMessage());
@@ -69,6 +71,6 @@ final class Builder {
     private static String plain(String message) {
         return message.replaceAll("\\s*\\n\\s*", "; ")
                 .replaceAll(" +", " ")
-                .replaceAll("\\b(java\\.(lang|util|io)|wmr)\\.(?=[A-Z])", "");
+                .replaceAll("\\b(java\\.(lang|util|io)|org\\.apache\\.hadoop\\.(io|mapreduce)|wmr)\\.(?=[A-Z])", "");
     }
 }

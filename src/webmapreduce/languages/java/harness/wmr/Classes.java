@@ -26,6 +26,21 @@ final class Classes {
         return classes;
     }
 
+    /** The concrete, named classes of this type, less those that another of them extends. */
+    static List<Class<?>> ofType(Class<?> wanted) throws ClassNotFoundException {
+        List<Class<?>> found = new ArrayList<>();
+        List<Class<?>> extended = new ArrayList<>();
+        for (Class<?> type : compiled()) {
+            boolean concrete = wanted.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers());
+            if (concrete && type.getCanonicalName() != null) {
+                found.add(type);
+                extended.add(type.getSuperclass());
+            }
+        }
+        found.removeAll(extended);
+        return found;
+    }
+
     /** The class's own or inherited method, or null. */
     static Method method(Class<?> type, String name, Class<?>... parameters) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {

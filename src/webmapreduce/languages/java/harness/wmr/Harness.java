@@ -43,7 +43,12 @@ final class Harness implements Runnable, SignalHandler {
                     program = Style.chosen().load(role);
                     program.beginTask();
                 }
-                case "source" -> source = blocks.line();
+                case "source" -> {
+                    program.endFile();
+                    source = blocks.line();
+                    program.beginFile();
+                }
+                case "offset" -> program.moveTo(blocks.number());
                 case "records" -> map();
                 case "groups", "piece", "last" -> reduce();
                 case "end" -> program.endTask();

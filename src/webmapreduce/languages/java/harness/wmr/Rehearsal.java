@@ -21,6 +21,7 @@ final class Rehearsal {
             }
             Style.chosen().load(role);
         }
+        Style.chosen().rehearse();
         Builder.build("class Broken { int n = missing; }", "mapper", List.of());
         for (Class<?> type : HARNESS) {
             type.getDeclaredMethods(); // links it, without which it is not archived

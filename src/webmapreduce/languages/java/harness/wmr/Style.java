@@ -1,5 +1,7 @@
 package wmr;
 
+import java.util.List;
+
 /** One way to write programs in Java. A manifest names its style in the variable WMR_STYLE. */
 interface Style {
     static Style chosen() throws ReflectiveOperationException {
@@ -13,6 +15,14 @@ interface Style {
     Class<?> find(String role) throws Unfit, ReflectiveOperationException;
 
     Program load(String role) throws Exception;
+
+    /** The lines of findings.txt for the class that was found. Only a build asks, so slow checks go here. */
+    default List<String> findings(Class<?> type, String role) throws Unfit, ReflectiveOperationException {
+        return List.of();
+    }
+
+    /** Uses what only some programs will, so that its classes are archived too. */
+    default void rehearse() throws Exception {}
 
     /** A better explanation than the compiler's for an error that it found, or null. */
     default String explain(String message) {
