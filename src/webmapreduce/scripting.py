@@ -64,7 +64,9 @@ class Result:
         return "\n".join([*(f"{key:{width}}  {value}" for key, value in rows), self._caption()])
 
     def _repr_html_(self) -> str:
-        rows = "".join(f"<tr><td>{html.escape(key)}</td><td>{html.escape(value)}</td></tr>" for key, value in self._shown())
+        rows = "".join(
+            f"<tr><td>{html.escape(key)}</td><td>{html.escape(value)}</td></tr>" for key, value in self._shown()
+        )
         head = "<thead><tr><th>key</th><th>value</th></tr></thead>"
         return f"<table>{head}<tbody>{rows}</tbody></table><p>{html.escape(self._caption())}</p>"
 
@@ -182,5 +184,7 @@ def _code(role: Role, source: Source, limits: Limits) -> str:
     except (OSError, TypeError):
         text = ""
     if not text.startswith(("def ", "class ")):
-        raise InputError(f"The {role}'s source cannot be found. Define it with def in a file or a cell, or give a string.")
+        raise InputError(
+            f"The {role}'s source cannot be found. Define it with def in a file or a cell, or give a string."
+        )
     return f"{text}\n{'Reducer' if inspect.isclass(source) else role.form} = {source.__name__}\n"

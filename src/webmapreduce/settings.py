@@ -32,6 +32,7 @@ class Settings:
     local_input_bytes: int = GIB  # with both engines, a larger input goes to the cluster
     hadoop_home: str = ""
     hadoop_queue: str = ""
+    hadoop_folder: str = ""  # on HDFS, for running jobs
     hadoop_python: str = ""
     ldap_url: str = ""
     ldap_bind_dn: str = ""
@@ -39,6 +40,10 @@ class Settings:
     ldap_base: str = ""
     ldap_filter: str = "(uid=%(user)s)"
     limits: Limits = field(default_factory=Limits)
+
+    @property
+    def engine_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(re.findall(r"\w+", self.engines)))
 
 
 def defaults() -> dict[str, Any]:
@@ -57,7 +62,14 @@ def load_settings() -> Settings:
         text = str(os.environ.get(f"WMR_{name.upper()}", given.get(name, default)))
         values[name] = _amount(name, text) if isinstance(default, int) else text
     limits = Limits(**{each.name: values.pop(each.name) for each in dataclasses.fields(Limits)})
-    return Settings(data, limits=limits, **values)
+    settings = Settings(data, limits=limits, **values)
+    if not settings.engine_names or set(settings.engine_names) - {"local", "hadoop"}:
+        raise InputError(f'The setting engines must be "local", "hadoop" or "local, hadoop", not "{settings.engines}".')
+    if settings.storage and not re.fullmatch(r"hdfs://[^/]+/[^/].*", settings.storage):
+        raise InputError(
+            f'The setting storage must be a folder such as hdfs://HOST:8020/wmr, not "{settings.storage}".'
+        )
+    return settings
 
 
 def _read_file(path: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import click
 
 from webmapreduce.model.errors import WmrError
 
-COMMANDS = ("run", "doctor", "serve", "worker", "user", "dataset")
+COMMANDS = ("run", "example", "doctor", "serve", "worker", "user", "dataset", "backup", "restore", "cluster")
 
 
 class Commands(click.Group):

@@ -4,24 +4,24 @@ from pathlib import Path
 
 import click
 
+from webmapreduce.cli.generate import generate
 from webmapreduce.cli.site import SiteCommands
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.units import plural, size_text
 from webmapreduce.storage.importing import Upload
 from webmapreduce.storage.listing import list_files
 
-SOURCE = click.argument("source", type=click.Path(exists=True, path_type=Path))
 NAME = click.option("--name", default="", help="Its name under /shared.  [default: its own]")
 ENCODING = click.option("--encoding", default="utf-8", show_default=True, metavar="NAME")
 
 
 @click.group(cls=SiteCommands)
 def dataset() -> None:
-    """Publish, mount, list and remove the site's public datasets."""
+    """Publish, mount, list and remove the site's public datasets, or generate samples."""
 
 
 @dataset.command()
-@SOURCE
+@click.argument("source", type=click.Path(exists=True, path_type=Path))
 @NAME
 @ENCODING
 def publish(source: Path, name: str, encoding: str) -> None:
@@ -36,11 +36,11 @@ def publish(source: Path, name: str, encoding: str) -> None:
 
 
 @dataset.command()
-@SOURCE
+@click.argument("source")
 @NAME
 @ENCODING
-def mount(source: Path, name: str, encoding: str) -> None:
-    """Show a file or folder under /shared, without copying it."""
+def mount(source: str, name: str, encoding: str) -> None:
+    """Show a file or folder under /shared, without copying it. It may be hdfs://HOST/PATH or s3://BUCKET/KEY."""
     from webmapreduce.web.datasets import store
 
     click.echo(store.mount(source, encoding, name).path)
@@ -67,3 +67,6 @@ def remove(name: str) -> None:
     if not (found := Dataset.objects.filter(path=path).first()):
         raise InputError(f"There is no dataset at {path}.")
     store.remove(found)
+
+
+dataset.add_command(generate)

@@ -66,7 +66,12 @@ def _bars() -> Iterator[Bars]:
     import rich.console  # slow to import, so a job that ends at once never does
     import rich.progress
 
-    columns = ("{task.description:8}", rich.progress.BarColumn(), rich.progress.TaskProgressColumn(), "{task.fields[at]}")
+    columns = (
+        "{task.description:8}",
+        rich.progress.BarColumn(),
+        rich.progress.TaskProgressColumn(),
+        "{task.fields[at]}",
+    )
     console = rich.console.Console(stderr=True)
     with rich.progress.Progress(*columns, console=console, transient=True, auto_refresh=False) as bars:
         rows = {phase: bars.add_task(phase, total=1, at="") for phase in (Phase.MAP, Phase.SHUFFLE, Phase.REDUCE)}
@@ -87,8 +92,9 @@ def _summary(what: str, result: JobResult) -> list[str]:
     counters = result.counters
     maps, reduces = (sum(task.phase is phase for task in result.tasks) for phase in (Phase.MAP, Phase.REDUCE))
     rounds = f" after {result.rounds} rounds, the last" if result.rounds > 1 else ""
+    tasks = f"{plural(maps, 'map task')} and {plural(reduces, 'reduce task')}"
     rows = [
-        f"{what} in {result.seconds:.2f} s{rounds} with {plural(maps, 'map task')} and {plural(reduces, 'reduce task')}.",
+        f"{what} in {result.seconds:.2f} s{rounds} with {tasks}.",
         f"  map     {plural(counters.map_input_records, 'record')} in ({size_text(counters.map_input_bytes)}), "
         f"{counters.map_output_records:,} out ({size_text(counters.map_output_bytes)})",
     ]
@@ -96,8 +102,8 @@ def _summary(what: str, result: JobResult) -> list[str]:
         rows.append(f"  combine {plural(combined, 'record')} in, {counters.combine_output_records:,} out")
     if reduces:
         rows.append(
-            f"  reduce  {plural(counters.reduce_input_records, 'record')} in ({size_text(counters.reduce_input_bytes)}) "
-            f"as {plural(counters.reduce_input_groups, 'group')}, "
+            f"  reduce  {plural(counters.reduce_input_records, 'record')} in "
+            f"({size_text(counters.reduce_input_bytes)}) as {plural(counters.reduce_input_groups, 'group')}, "
             f"{counters.reduce_output_records:,} out ({size_text(counters.reduce_output_bytes)})"
         )
     rows += [f"  counter {name}: {amount:,}" for name, amount in sorted(result.measures.counters.items())]

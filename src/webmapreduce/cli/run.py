@@ -3,7 +3,6 @@
 import dataclasses
 import os
 import shutil
-import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 from webmapreduce.cli.display import Display
+from webmapreduce.cli.site import unwind_on_sigterm
 from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model.errors import InputError, WmrError
 from webmapreduce.model.job import SortOrder
@@ -70,7 +70,9 @@ def _output(ctx: click.Context, param: click.Parameter, text: str | None) -> Pat
 @click.option("--encoding", default="utf-8", callback=_encoding, metavar="NAME", help="Of the input.  [default: utf-8]")
 @click.option("--skip-header", is_flag=True, help="Leave out the first line of each input file.")
 @click.option("--param", "params", multiple=True, callback=_named, metavar="NAME=VALUE", help="Repeatable.")
-@click.option("--file", "side_files", multiple=True, callback=_named, metavar="NAME=PATH", help="A side file. Repeatable.")
+@click.option(
+    "--file", "side_files", multiple=True, callback=_named, metavar="NAME=PATH", help="A side file. Repeatable."
+)
 @click.option("--repeat", type=int, default=1, metavar="N", help="Run N rounds, each on the output of the one before.")
 @click.option("--until-zero", default="", metavar="COUNTER", help="End the rounds early when this counter is zero.")
 @click.option("--keep", type=FOLDER, metavar="DIR", help="Keep a pipeline's earlier steps here, and reuse them.")
@@ -97,9 +99,7 @@ def run(
 
 
 def run_and_exit(pipeline: Pipeline, settings: Settings, engine: str, output: Path | None, keep: Path | None) -> None:
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
+    unwind_on_sigterm()
     try:
         with Sandbox(for_owner=True) as sandbox, sandbox.scratch(scratch_folder()) as scratch:
             if not sandbox.abi:

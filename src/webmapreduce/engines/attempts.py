@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from webmapreduce.engines.ledger import Ledger
-from webmapreduce.engines.local.slots import Slots
 from webmapreduce.model.errors import HostError, Killed
 from webmapreduce.model.job import JobSpec, Role
 from webmapreduce.sandbox.client import Sandbox
@@ -16,7 +15,6 @@ from webmapreduce.tasks.protocol import Block
 from webmapreduce.tasks.runner import run_task
 from webmapreduce.tasks.session import Sink
 from webmapreduce.tasks.task import Program, Tally, Task
-
 
 
 @dataclass(frozen=True)

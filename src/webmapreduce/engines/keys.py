@@ -43,7 +43,11 @@ def heavy_keys(samples: Sequence[KeySample], order: SortOrder) -> dict[str, floa
     weights = _weights(samples)
     shares = heaviest(weights, weights.total())
     # A sample may have been cut within its prefix, before the key.
-    return {to_fields(key, order).decode(errors="ignore"): share for key, share in shares.items() if b" " in key or order is SortOrder.ALPHABETIC}
+    return {
+        to_fields(key, order).decode(errors="ignore"): share
+        for key, share in shares.items()
+        if b" " in key or order is SortOrder.ALPHABETIC
+    }
 
 
 def heaviest(weights: Counter[AnyStr], total: int) -> dict[AnyStr, float]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from webmapreduce.model.errors import Failure, LimitError
 from webmapreduce.model.job import JobSpec, Role
 from webmapreduce.model.limits import Limits
-from webmapreduce.model.report import JobResult, Measures, Phase, Progress, TaskReport, Trace, Volume
+from webmapreduce.model.report import Application, JobResult, Measures, Phase, Progress, TaskReport, Trace, Volume
 from webmapreduce.model.units import size_text, time_text
 from webmapreduce.tasks import measures
 from webmapreduce.tasks.task import Log, Tally
@@ -35,6 +35,14 @@ class Ledger:
 
     def seconds(self) -> float:
         return time.monotonic() - self._began
+
+    def begin_at(self, began: float) -> None:
+        """For a job that another process began, at that time of day."""
+        self._began = time.monotonic() - (time.time() - began)
+
+    @property
+    def application(self) -> Application | None:
+        return self.reported.application if self.reported else None
 
     def open(self, number: int) -> Tally:
         """Start an attempt at a task of the current phase, in place of any earlier one."""
@@ -92,7 +100,7 @@ class Ledger:
         tasks = tuple(sorted(self._reports, key=lambda task: (task.phase, task.number)))
         traces = {phase: t.trace for phase, tallies in self._tallies.items() for t in tallies.values() if t.trace}
         findings = tuple(self.notes), self.heavy_keys, traces, self._measures
-        return JobResult(self.seconds(), tasks, failure, *findings, self.reported.application if self.reported else None)
+        return JobResult(self.seconds(), tasks, failure, *findings, self.application)
 
 
 def check_time(seconds: float, limits: Limits) -> None:

@@ -1,6 +1,5 @@
 """Divide the input among map tasks, at starts of lines."""
 
-import functools
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +7,7 @@ from dataclasses import dataclass
 
 from webmapreduce.model.job import InputFile
 from webmapreduce.model.limits import Limits
-from webmapreduce.model.report import Volume
-from webmapreduce.model.units import MIB, printable, quoted
+from webmapreduce.model.units import MIB
 from webmapreduce.storage.text import CHUNK_BYTES, lines_before, open_file, read_range
 from webmapreduce.tasks.protocol import Block
 from webmapreduce.tasks.records import record_blocks

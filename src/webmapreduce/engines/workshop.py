@@ -105,8 +105,10 @@ class Bench:
         def copy(name: str) -> tuple[str, Path]:
             path = self.folder / f"side-{name}"
             blocks = (block for file in self.job.side_files[name] for block in read_file(file, limits.line_bytes))
-            with contextlib.closing(blocks):
-                write_text(blocks, path, claim)
+            with contextlib.closing(blocks), path.open("wb") as copied:
+                for block in blocks:
+                    claim(len(block))
+                    copied.write(block)
             return name, path
 
         return dict(self.crew.map(copy, self.job.side_files, width=1))

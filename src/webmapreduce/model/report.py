@@ -69,7 +69,9 @@ class TaskReport:
 
     @classmethod
     def loaded(cls, saved: dict[str, Any]) -> Self:
-        volumes: dict[str, Any] = {name: saved[name] and Volume(**saved[name]) for name in ("input", "output", "combined")}
+        volumes: dict[str, Any] = {
+            name: saved[name] and Volume(**saved[name]) for name in ("input", "output", "combined")
+        }
         return replace(cls(**saved | volumes), phase=Phase(saved["phase"]))
 
     @property

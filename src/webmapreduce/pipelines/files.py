@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import re
 import tomllib
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -114,14 +115,20 @@ def _refuse_unknown(table: Table, known: list[str]) -> None:
 
 def dump(pipeline: Pipeline) -> str:
     """With its code inside it, and without the settings that have their defaults."""
-    tables = [tomli_w.dumps({"format": FORMAT, "name": pipeline.name})]
-    tables += (tomli_w.dumps({"step": [_table(step)]}, multiline_strings=True) for step in pipeline.steps)
-    return "\n".join(tables)
+    return "\n".join([tomli_w.dumps({"format": FORMAT, "name": pipeline.name}), *map(_dumped, pipeline.steps)])
 
 
-def _table(step: Step) -> Table:
+def _dumped(step: Step) -> str:
     blank = dataclasses.asdict(Step("", "", "", None, ()))
-    given = {key: value for key, value in dataclasses.asdict(step).items() if value != blank[key]}
-    code = {role.value: given.pop(role) for role in Role if role in given}
+    given = {key: value for key, value in dataclasses.asdict(step).items() if value != blank[key] or key == "mapper"}
+    code = "".join(_code(role, given.pop(role)) for role in Role if role in given)
+    tables = {key: given.pop(key) for key in ("params", "files") if key in given}
     given |= {"input": list(given.pop("inputs", ()))} | ({"map_only": True} if step.reducer is None else {})
-    return given | {"mapper": ""} | code
+    return f"[[step]]\n{tomli_w.dumps(given)}{code}" + (f"\n{tomli_w.dumps({'step': tables})}" if tables else "")
+
+
+def _code(role: Role, source: str) -> str:
+    """Where it can be, it is written just as it is, so that it can be read and edited in the file."""
+    if re.search(r"'''|'\Z|[\0-\x08\x0b-\x1f\x7f]", source):
+        return tomli_w.dumps({role.value: source})
+    return f"{role} = '''\n{source}'''\n"

@@ -1,6 +1,5 @@
 """Run a pipeline's steps in turn, and each step's rounds. Every job, however plain, comes this way."""
 
-import dataclasses
 import hashlib
 import shutil
 import time
@@ -9,16 +8,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
-from webmapreduce.engines import Engine, Watch
+from webmapreduce.engines import Watch
 from webmapreduce.engines.comparison import check_combiner
+from webmapreduce.engines.ledger import check_time
+from webmapreduce.engines.output import move_output
 from webmapreduce.model.errors import Failure, LimitError, WmrError
 from webmapreduce.model.job import InputFile, JobSpec
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.pipeline import STEP, Pipeline, Step
 from webmapreduce.model.report import JobResult, Progress
 from webmapreduce.model.units import plural, time_text
-from webmapreduce.engines.ledger import check_time
-from webmapreduce.engines.output import move_output
 from webmapreduce.pipelines.engines import Engines
 from webmapreduce.storage.listing import list_files
 from webmapreduce.storage.locations import AnyPath
@@ -123,7 +122,9 @@ class PipelineRun:
             engine = self.engines.choose(job)
             result = engine.run(replace(job, identity=self.identity), output, watch)
             if start.round == 1:
-                result = check_combiner(engine, job, result, output, self.engines.scratch / f"uncombined-{start.step}", watch)
+                result = check_combiner(
+                    engine, job, result, output, self.engines.scratch / f"uncombined-{start.step}", watch
+                )
         except WmrError as error:
             return JobResult(0, (), error.failure)
         return result

@@ -26,7 +26,9 @@ def connect(host: str) -> "Hdfs":
     """With no host, it is the HDFS of the Hadoop that `wmr run` would use."""
     hadoop = find_installation(load_settings(), own=True)
     if not host and not (hadoop and (host := hadoop.hdfs_host)):
-        raise InputError("There is no Hadoop here to say where HDFS is. Name its NameNode, as in hdfs://HOST:8020/PATH.")
+        raise InputError(
+            "There is no Hadoop here to say where HDFS is. Name its NameNode, as in hdfs://HOST:8020/PATH."
+        )
     return Hdfs(host, str(hadoop.configuration) if hadoop else None)
 
 

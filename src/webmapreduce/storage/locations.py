@@ -10,7 +10,7 @@ import importlib
 import io
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any, Literal, Protocol
@@ -46,7 +46,7 @@ class Store(Protocol):
 
 @dataclass(frozen=True, order=True)
 class RemotePath:
-    """The little of pathlib's Path that reading needs."""
+    """The little of pathlib's Path that reading needs, and three ways to write."""
 
     scheme: str
     host: str
@@ -63,12 +63,16 @@ class RemotePath:
         return self.path.rpartition("/")[2] or self.host
 
     @property
+    def parent(self) -> "RemotePath":
+        return replace(self, path=self.path.rpartition("/")[0] or "/")
+
+    @property
     def store(self) -> Store:
         return _store(self.scheme, self.host, os.getpid())
 
     def resolve(self) -> "RemotePath":
         """With its host spelled out."""
-        return replace(self, host=self.store.host)
+        return self if self.host else replace(self, host=self.store.host)
 
     def entry(self) -> Entry:
         return self.store.entry(self.path)
@@ -83,6 +87,9 @@ class RemotePath:
     def is_dir(self) -> bool:
         return self.exists() and self.entry().is_folder
 
+    def is_file(self) -> bool:
+        return self.exists() and not self.entry().is_folder
+
     def entries(self) -> list[Entry]:
         return self.store.entries(self.path)
 
@@ -96,6 +103,21 @@ class RemotePath:
         with self.open("rb") as file:
             return file.read()
 
+    def write(self, chunks: Iterable[bytes]) -> None:
+        self._hdfs.write(self.path, chunks)
+
+    def make_folder(self) -> None:
+        self._hdfs.make_folder(self.path)
+
+    def remove(self) -> None:
+        self._hdfs.remove(self.path)
+
+    @property
+    def _hdfs(self) -> Any:
+        """Only HDFS is ever written to."""
+        assert self.scheme == "hdfs"
+        return self.store
+
 
 AnyPath = Path | RemotePath
 
@@ -105,6 +127,12 @@ def locate(location: str, base: Path = Path()) -> AnyPath:
     if remote := REMOTE.fullmatch(location):
         return RemotePath(remote[1], remote[2], remote[3].rstrip("/") or "/")
     return base / location
+
+
+def chunks_of(path: AnyPath) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(BUFFER_BYTES):
+            yield chunk
 
 
 def os_error(number: int, path: str) -> OSError:

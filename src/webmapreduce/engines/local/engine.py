@@ -46,7 +46,9 @@ class LocalJob:
         programs = {role: program.given(bench.job.params, side_files) for role, program in built.items()}
         self.bench, self.job, self.ledger, self.crew = bench, bench.job, bench.ledger, bench.crew
         self.slot = functools.partial(slots.take, self.crew.stop)
-        self.attempts = Attempts(self.job, programs, self.ledger, bench.sandbox, bench.folder, self.crew.stop, self.slot)
+        self.attempts = Attempts(
+            self.job, programs, self.ledger, bench.sandbox, bench.folder, self.crew.stop, self.slot
+        )
         self.output_disk = Disk(bench.parts, self.job.limits.disk_reserve_bytes)
         self.spillers: dict[int, Spiller] = {}
 

@@ -1,0 +1,1 @@
+"""The Hadoop engine: our own tasks, run by Hadoop Streaming on YARN."""

@@ -1,0 +1,16 @@
+"""What Hadoop Streaming runs: `python3 -I -S BUNDLE/start.py PHASE`. Any Python 3 can read it."""
+
+import sys
+from pathlib import Path
+
+TOO_OLD = 78
+
+if __name__ == "__main__":
+    if sys.hexversion < 0x030B0000:
+        sys.exit(TOO_OLD)
+    bundle = Path(__file__).resolve().parent
+    sys.path.append(str(bundle / "code"))
+    from webmapreduce.engines.hadoop.node import main
+    from webmapreduce.model.report import Phase
+
+    sys.exit(main(bundle, Phase(sys.argv[1])))
