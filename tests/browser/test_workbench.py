@@ -142,7 +142,7 @@ def test_tracing_lights_up_the_related_rows(student):
     student.test()
     student.page.get_by_role("region", name="Shuffled groups").get_by_role("button", name="b 1 1").click()
     expect(student.page.locator(".related .key")).to_have_text(["a b", "b c", "b", "b", "b", "b"])
-    expect(student.page.locator("[aria-pressed=true]")).to_be_focused()
+    expect(student.page.locator("#flow [aria-pressed=true]")).to_be_focused()
     student.page.keyboard.press("Enter")
     expect(student.page.locator(".related")).to_have_count(0)
 

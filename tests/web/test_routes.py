@@ -17,7 +17,7 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 OPEN_TO_ALL = {"login", "logout", "signup", "welcome/<str:secret>", "health", "api/", "api/docs", "api/openapi.json"}
 # These show or change only what belongs to whoever asks.
 ONES_OWN = {
-    *("", "send", "source", "jobs", "storage", "configurations", "account", "account/tokens"),
+    *("", "send", "source", "import", "gallery", "jobs", "storage", "configurations", "account", "account/tokens"),
     *(
         "datasets",
         "datasets/upload",
@@ -34,11 +34,11 @@ ADMINISTRATORS = {
 }
 SOMEONES_OBJECT = {
     "account/tokens/<int:token_id>/revoke",
-    *(f"jobs/<int:job_id>{end}" for end in ("", "/result", "/kill", "/delete", "/flow")),
+    *(f"jobs/<int:job_id>{end}" for end in ("", "/result", "/kill", "/delete", "/flow", "/pipeline.toml")),
     *(f"jobs/<int:job_id>/output{end}" for end in ("", ".tsv", ".csv")),
-    *(f"configurations/<int:configuration_id>{end}" for end in ("", "/restore", "/delete")),
+    *(f"configurations/<int:configuration_id>{end}" for end in ("", "/restore", "/delete", "/pipeline.toml")),
     *(f"datasets/<int:dataset_id>{end}" for end in ("", "/download", "/rename", "/delete")),
-    *(f"api/jobs/<int:job_id>{end}" for end in ("", "/output", "/log", "/kill")),
+    *(f"api/jobs/<int:job_id>{end}" for end in ("", "/output", "/log", "/kill", "/pipeline.toml")),
     *(f"api/datasets/<int:dataset_id>{end}" for end in ("", "/content")),
     *(f"api/configurations/<int:configuration_id>{end}" for end in ("", "/versions", "/restore")),
 }

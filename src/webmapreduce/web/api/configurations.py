@@ -18,6 +18,7 @@ class ConfigurationOut(SettingsOut):
     mapper: str
     reducer: str
     combiner: str
+    earlier_steps: list[dict[str, Any]]
     current: bool
     created: datetime
 
@@ -25,7 +26,7 @@ class ConfigurationOut(SettingsOut):
 @router.post("", response={201: ConfigurationOut})
 def save_a_configuration(request: Request, given: SettingsIn) -> Any:
     """It replaces any of the same name, which stays as an earlier version. Each version has its own id."""
-    return Status(201, actions.save(request.user, given.settings(), given.inputs()))
+    return Status(201, actions.save(request.user, given.draft()))
 
 
 @router.get("", response=list[ConfigurationOut])

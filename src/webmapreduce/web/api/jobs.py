@@ -5,12 +5,13 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from ninja import Field, Query, Router, Status
 
-from webmapreduce.model.report import Counters, Measures, Progress
+from webmapreduce.model.report import Application, Counters, Measures, Progress
 from webmapreduce.web.api.paging import paged
 from webmapreduce.web.api.settings import SettingsIn, SettingsOut
 from webmapreduce.web.datasets.download import output_response
 from webmapreduce.web.errors import error_response
 from webmapreduce.web.jobs import actions, records, tester
+from webmapreduce.web.jobs.export import pipeline_response
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.pages import Request
 
@@ -34,6 +35,9 @@ class JobOut(SettingsOut):
     progress: Progress
     counters: Counters
     measures: Measures
+    rounds: int
+    application: Application | None
+    step_jobs: list[int] = Field(description="The jobs that hold the results of a pipeline's earlier steps.")
     output_path: str | None
     created: datetime
     started: datetime | None
@@ -44,6 +48,10 @@ class JobOut(SettingsOut):
         return str(job.failure) if job.failure else None
 
     @staticmethod
+    def resolve_step_jobs(job: Job) -> list[int]:
+        return [link.step_id for link in job.links.all()]
+
+    @staticmethod
     def resolve_output_path(job: Job) -> str | None:
         return job.output.path if job.output else None
 
@@ -51,7 +59,7 @@ class JobOut(SettingsOut):
 @router.post("", response={201: JobOut})
 def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
     """Give input_text, input_paths, or both."""
-    job = actions.submit(request.user, given.settings(), given.inputs(), test=given.test)
+    job = actions.submit(request.user, given.draft(), test=given.test)
     tester.wait(job, min(wait, LONGEST_WAIT))
     return Status(201, job)
 
@@ -60,7 +68,7 @@ def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
 @paged
 def list_your_jobs(request: Request) -> QuerySet[Job]:
     """Newest first."""
-    return request.user.jobs.select_related("output").defer("mapper", "reducer", "combiner").order_by("-id")
+    return actions.history_of(request.user).prefetch_related("links")
 
 
 @router.get("/{int:job_id}", response=JobOut)
@@ -85,6 +93,12 @@ def get_what_it_printed(request: Request, job_id: int) -> dict[str, str]:
     """The log of each task that printed anything, once the job has ended."""
     report = records.load(actions.job_for(request.user, job_id).folder)
     return {task.name: task.log for task in report.tasks if task.log} if report else {}
+
+
+@router.get("/{int:job_id}/pipeline.toml")
+def export_a_job(request: Request, job_id: int) -> HttpResponseBase:
+    """As a file that wmr run and the workbench can read."""
+    return pipeline_response(actions.job_for(request.user, job_id))
 
 
 @router.post("/{int:job_id}/kill", response=JobOut)

@@ -19,7 +19,7 @@ def dataset_response(user: User, dataset: Dataset) -> HttpResponseBase:
     files = tree.files_at(user, dataset.path)
     if dataset.root.is_dir():
         archive = zipped(files, dataset.path.removesuffix(dataset.name))
-        return _attachment(archive, f"{dataset.name}.zip", "application/zip")
+        return attachment(archive, f"{dataset.name}.zip", "application/zip")
     name, kind = printable(dataset.name), "application/octet-stream"
     return FileResponse(dataset.root.open("rb"), as_attachment=True, filename=name, content_type=kind)
 
@@ -27,12 +27,12 @@ def dataset_response(user: User, dataset: Dataset) -> HttpResponseBase:
 def output_response(output: Dataset, *, csv: bool = False) -> StreamingHttpResponse:
     blocks = whole_lines(parts_in(output.root))
     if csv:
-        return _attachment(as_csv(blocks), f"{output.name}.csv", "text/csv; charset=utf-8")
-    response = _attachment(blocks, f"{output.name}.tsv", "text/plain; charset=utf-8")
+        return attachment(as_csv(blocks), f"{output.name}.csv", "text/csv; charset=utf-8")
+    response = attachment(blocks, f"{output.name}.tsv", "text/plain; charset=utf-8")
     response["Content-Length"] = output.size
     return response
 
 
-def _attachment(chunks: Iterable[bytes], name: str, kind: str) -> StreamingHttpResponse:
+def attachment(chunks: Iterable[bytes], name: str, kind: str) -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, printable(name))}
     return StreamingHttpResponse(filter(None, chunks), content_type=kind, headers=headers)

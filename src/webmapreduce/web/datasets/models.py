@@ -1,7 +1,6 @@
-from pathlib import Path
-
 from django.db import models
 
+from webmapreduce.storage.locations import AnyPath, locate
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
 
@@ -18,13 +17,14 @@ class Dataset(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="datasets")  # none if public
     kind = models.CharField(max_length=8, choices=Kind)
     path = models.CharField(max_length=255, unique=True)
-    location = models.TextField()  # within the data folder, unless mounted; datasets with the same content share one
+    location = models.TextField()  # see shelf.py; datasets with the same content share one
     encoding = models.CharField(max_length=32, default="utf-8")
     size = models.PositiveBigIntegerField()
     footprint = models.PositiveBigIntegerField(default=0)  # what it adds to its owner's storage
     lines = models.PositiveBigIntegerField()
     files = models.PositiveIntegerField()
     digest = models.CharField(max_length=64, db_index=True)
+    description = models.TextField(default="")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -35,5 +35,5 @@ class Dataset(models.Model):
         return self.path.rpartition("/")[2]
 
     @property
-    def root(self) -> Path:
-        return site.settings().data / self.location
+    def root(self) -> AnyPath:
+        return locate(self.location, site.settings().data)

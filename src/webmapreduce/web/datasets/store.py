@@ -1,10 +1,8 @@
 """Add, rename and remove datasets."""
 
 import itertools
-import os
-import shutil
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from django.db import transaction
 from django.dispatch import Signal
@@ -12,14 +10,15 @@ from django.utils.text import slugify
 
 from webmapreduce.model.errors import InputError, WmrError
 from webmapreduce.model.units import plural
-from webmapreduce.storage.disk import sync
 from webmapreduce.storage.importing import Upload, import_uploads
 from webmapreduce.storage.listing import list_files
+from webmapreduce.storage.locations import locate
 from webmapreduce.storage.text import encoding_named, read_file
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.datasets.shelf import discard, shelving
 from webmapreduce.web.quota import check_storage
 
 NAME_CHARACTERS = 120
@@ -31,19 +30,26 @@ removing = Signal()
 
 
 def add(
-    owner: User | None, uploads: Sequence[Upload], encoding: str = "utf-8", name: str = "", *, typed: bool = False
+    owner: User | None,
+    uploads: Sequence[Upload],
+    encoding: str = "utf-8",
+    name: str = "",
+    *,
+    typed: bool = False,
+    here: bool = False,
 ) -> tuple[Dataset, bool]:
     """A dataset with this content, and whether it is new. With no owner it is public.
 
     Content that the owner has already is not stored again. Asked for by a new name, it gets that name as well.
+    What is typed, or wanted `here`, stays in the data folder, so that tests can read it whatever befalls HDFS.
     """
     name = name and _checked(name)
     with site.scratch() as folder:
         (folder / "files").mkdir()
         imported = import_uploads(uploads, encoding_named(encoding), folder / "files", site.settings().limits)
-        sync(imported.path)
-        with transaction.atomic():
-            twins = list(Dataset.objects.filter(owner=owner, digest=imported.digest).order_by("id"))
+        with shelving(imported.path, here=here or typed) as shelve, transaction.atomic():
+            same = Dataset.objects.filter(owner=owner, digest=imported.digest).order_by("id")
+            twins = list(same.exclude(location__startswith="hdfs://") if here or typed else same)
             for twin in twins:
                 if twin.name == name if name else typed or twin.kind != Dataset.Kind.TYPED:
                     return twin, False
@@ -53,15 +59,13 @@ def add(
                 owner=owner,
                 kind=Dataset.Kind.TYPED if typed else Dataset.Kind.STORED,
                 path=_free_path(tree.data_folder(owner), name or _suggested(imported.name)),
-                location=twins[0].location if twins else f"datasets/{os.urandom(12).hex()}",
+                location=twins[0].location if twins else shelve(),
                 size=imported.size,
                 footprint=0 if twins else imported.footprint,
                 lines=imported.lines,
                 files=imported.files,
                 digest=imported.digest,
             )
-            if not twins:
-                imported.path.rename(dataset.root)
     return dataset, True
 
 
@@ -72,11 +76,13 @@ def add_text(owner: User, text: str) -> Dataset:
         return add(owner, [Upload(name, folder / "text")], typed=True)[0]
 
 
-def mount(source: Path, encoding: str = "utf-8", name: str = "") -> Dataset:
-    """Publish a file or folder of this machine without copying it, if all of it decodes."""
-    settings, source, encoding = site.settings(), source.resolve(), encoding_named(encoding)
-    if source.is_relative_to(settings.data) or settings.data.is_relative_to(source):
-        raise InputError(f"{source} overlaps the site's own data folder, so it cannot be mounted.")
+def mount(given: str, encoding: str = "utf-8", name: str = "") -> Dataset:
+    """Publish a file or folder of this machine, HDFS or S3 without copying it, if all of it decodes."""
+    settings, source, encoding = site.settings(), locate(given).resolve(), encoding_named(encoding)
+    for own in (settings.data, *([locate(settings.storage).resolve()] if settings.storage else [])):
+        first, second = (f"{str(path).rstrip('/')}/" for path in (own, source))
+        if first.startswith(second) or second.startswith(first):
+            raise InputError(f"{source} overlaps the site's own data folder, so it cannot be mounted.")
     name = _checked(name or source.name)
     files = list_files(source, str(source), encoding, follow_links=False)
     if not files or not (source.is_file() or source.is_dir()):
@@ -123,7 +129,7 @@ def remove(dataset: Dataset) -> None:
     if twin := Dataset.objects.filter(location=dataset.location).first():
         Dataset.objects.filter(id=twin.id).update(footprint=twin.footprint + dataset.footprint)
     elif dataset.kind != Dataset.Kind.MOUNTED:
-        transaction.on_commit(lambda: shutil.rmtree(root) if root.is_dir() else root.unlink(missing_ok=True))
+        transaction.on_commit(lambda: discard(root))
 
 
 def _checked(name: str) -> str:

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from django.db.models import Q, QuerySet
 
@@ -11,6 +10,7 @@ from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import InputFile
 from webmapreduce.model.units import printable
 from webmapreduce.storage.listing import is_hidden, list_files
+from webmapreduce.storage.locations import AnyPath, RemotePath
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.datasets.models import Dataset
 
@@ -24,7 +24,7 @@ class Place:
 
     dataset: Dataset
     path: str
-    location: Path
+    location: AnyPath
 
 
 def data_folder(owner: User | None) -> str:
@@ -57,8 +57,10 @@ def find(user: User, path: str) -> list[Place]:
     with contextlib.suppress(OSError, ValueError, RuntimeError):
         dataset = None if "\0" in path else readable(user).filter(path="/".join(steps[:depth])).first()
         if dataset and not any(map(is_hidden, steps[depth:])):  # which includes `..`
-            location = dataset.root.resolve().joinpath(*steps[depth:])
-            if location.resolve(strict=True) == location and (location.is_file() or location.is_dir()):
+            location = dataset.root.resolve() / "/".join(steps[depth:]) if steps[depth:] else dataset.root.resolve()
+            if not steps[depth:] and isinstance(location, RemotePath):  # HDFS need not answer before the job runs
+                return [Place(dataset, path, location)]
+            if location.resolve() == location and (location.is_file() or location.is_dir()):  # with no link in it
                 return [Place(dataset, path, location)]
     raise InputError(f"There is no file or folder at {printable(path[:300])}. The Datasets page lists your paths.")
 

@@ -2,8 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
 
@@ -13,13 +12,17 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from webmapreduce.model.errors import InputError, LimitError, QuotaError
+from webmapreduce.model.job import Role
+from webmapreduce.model.pipeline import STEP
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.datasets import store, tree
 from webmapreduce.web.jobs import languages, queue, tester
+from webmapreduce.web.jobs.forms import Draft, Input, Typed
 from webmapreduce.web.jobs.inputs import datasets_behind
 from webmapreduce.web.jobs.models import Configuration, Job
+from webmapreduce.web.jobs.steps import pipeline_of, with_paths
 from webmapreduce.web.rates import check_rate
 
 MOST_INPUTS, MOST_VERSIONS = 100, 50
@@ -29,30 +32,24 @@ KILL_WAIT_SECONDS = 1
 Row = TypeVar("Row", Job, Configuration)
 
 
-@dataclass(frozen=True)
-class Typed:
-    """Input that is given as text, and not as a path."""
-
-    text: str
-
-
-Input = str | Typed
-
-
 def jobs_for(user: User) -> QuerySet[Job]:
     """The jobs that a user may see, kill and delete."""
     return Job.objects.all() if user.is_admin else user.jobs.all()
+
+
+def history_of(user: User) -> QuerySet[Job]:
+    """Newest first. A pipeline's steps are found through it."""
+    return user.jobs.filter(is_step=False).select_related("output").defer(*Job.CODE).order_by("-id")
 
 
 def job_for(user: User, job_id: int) -> Job:
     return get_object_or_404(jobs_for(user), id=job_id)
 
 
-def submit(user: User, settings: dict[str, Any], inputs: Sequence[Input], *, test: bool) -> Job:
-    """`settings` are those of a valid SettingsForm. A test starts at once, in this process."""
+def submit(user: User, draft: Draft, *, test: bool) -> Job:
+    """A test starts at once, in this process."""
     _check_rate(user, test)
-    job = Job(owner=user, test=test, **settings)
-    _store_inputs(job, inputs)
+    job = Job(owner=user, test=test, **settled(user, draft))
     with transaction.atomic():
         _check_rate(user, test)
         _insert(job)
@@ -64,10 +61,8 @@ def submit(user: User, settings: dict[str, Any], inputs: Sequence[Input], *, tes
     return job
 
 
-def save(user: User, settings: dict[str, Any], inputs: Sequence[Input]) -> Configuration:
-    configuration = Configuration(owner=user, **settings)
-    _store_inputs(configuration, inputs)
-    return _make_current(configuration, _insert)
+def save(user: User, draft: Draft) -> Configuration:
+    return _make_current(Configuration(owner=user, **settled(user, draft)), _insert)
 
 
 def restore(version: Configuration) -> Configuration:
@@ -89,14 +84,18 @@ def kill(job: Job) -> None:
 
 @transaction.atomic
 def delete(job: Job) -> None:
+    """A pipeline's steps go with it, but for those that another has used."""
     job.refresh_from_db()
     if job.active:
         raise InputError("This job has not ended. Kill it first.")
+    if job.on_cluster:
+        raise InputError("This job is still being stopped on the cluster. Try again in a few seconds.")
     if job.output:
         store.remove(job.output)
-    folder = job.folder
+    folder, steps = job.folder, [link.step_id for link in job.links.all()]
     Job.objects.filter(id=job.id).delete()
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+    delete_all(Job.objects.filter(id__in=steps, is_step=True, uses=None))
 
 
 def delete_all(jobs: QuerySet[Job]) -> int:
@@ -109,25 +108,35 @@ def delete_all(jobs: QuerySet[Job]) -> int:
     return count
 
 
-def _store_inputs(row: Row, inputs: Sequence[Input]) -> None:
-    """Whatever can be refused is refused before any text is stored."""
-    languages.require(row.language)
-    row.spec(site.settings().limits).check()
-    if not inputs:
-        raise InputError("The job needs some input.")
-    if len(inputs) > MOST_INPUTS:
-        raise LimitError(f"A job may have at most {MOST_INPUTS} inputs. A folder counts as one.")
-    datasets_behind(row.owner, [tree.tidy(each) for each in inputs if isinstance(each, str)])
-    row.input_paths = [
-        store.add_text(row.owner, each.text).path if isinstance(each, Typed) else tree.tidy(each) for each in inputs
+def settled(user: User, draft: Draft) -> dict[str, Any]:
+    """A row's settings, with any typed input stored. Whatever can be refused is refused before that."""
+
+    def path_of(given: Input) -> str:
+        if isinstance(given, Typed):
+            return store.add_text(user, given.text).path
+        return given.strip() if given.strip().startswith(STEP) else tree.tidy(given)
+
+    unstored = [
+        with_paths(step, lambda given: "" if isinstance(given, Typed) else path_of(given)) for step in draft.steps
     ]
+    pipeline = pipeline_of(draft.name, unstored)
+    pipeline.check(site.settings().limits)
+    for step in pipeline.steps:
+        languages.require(step.language)
+        if len(step.inputs) > MOST_INPUTS:
+            raise LimitError(f"A job may have at most {MOST_INPUTS} inputs. A folder counts as one.")
+    datasets_behind(user, [path for path in pipeline.data_paths if path])
+    *earlier, last = (with_paths(step, path_of) for step in draft.steps)
+    return last | {"name": draft.name, "engine": draft.engine, "earlier_steps": earlier}
 
 
 def _insert(row: Row) -> None:
     """In a transaction, so that no dataset goes between finding it and recording its use."""
-    row.footprint = len((row.mapper + row.reducer + row.combiner).encode())
+    steps = row.step_settings()
+    texts = [step[role] for step in steps for role in Role] + [text for x in steps for text in x["params"].values()]
+    row.footprint = sum(len(text.encode()) for text in texts)
     quota.check_storage(row.owner, row.footprint)
-    datasets = datasets_behind(row.owner, row.input_paths)
+    datasets = datasets_behind(row.owner, row.pipeline().data_paths)
     row.save()
     row.datasets.add(*datasets)
 

@@ -19,6 +19,7 @@ from webmapreduce.locks import lock_one
 from webmapreduce.model.errors import HostError, WmrError
 from webmapreduce.model.units import MIB
 from webmapreduce.storage.disk import Disk
+from webmapreduce.storage.locations import AnyPath, locate
 from webmapreduce.storage.paging import parts_in, write_index
 from webmapreduce.web import site
 
@@ -31,7 +32,7 @@ WAIT_SECONDS = 1
 FAILED = "failed"
 
 
-def arranged(output: "Dataset", how: Arrangement) -> Path | None:
+def arranged(output: "Dataset", how: Arrangement) -> AnyPath | None:
     """An indexed folder, or None while it is being made. Ask again until it is there."""
     if how == Arrangement():
         return output.root
@@ -76,7 +77,7 @@ def _make_in_background(output: "Dataset", how: Arrangement, folder: Path) -> No
     thread.join(WAIT_SECONDS)
 
 
-def _make(output: Path, how: Arrangement, folder: Path) -> None:
+def _make(output: AnyPath, how: Arrangement, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(FileNotFoundError):  # another request is doing the same
         for place, old in enumerate(sorted(folder.parent.iterdir(), key=lambda each: -each.stat().st_mtime)):
@@ -100,4 +101,4 @@ if __name__ == "__main__":
     site.work_in_background(parent)
     site.start_django()
     signal.alarm(site.settings().limits.job_seconds)
-    _make(Path(output_folder), Arrangement(**arrangement), Path(target))
+    _make(locate(output_folder), Arrangement(**arrangement), Path(target))

@@ -1,4 +1,4 @@
-"""Run one claimed attempt at a job to its end. Tests and standard jobs both come this way."""
+"""Run one claimed attempt at a job to its end. Tests, standard jobs and pipelines all come this way."""
 
 import contextlib
 import dataclasses
@@ -11,23 +11,24 @@ from pathlib import Path
 
 from django.db import DatabaseError, connection, transaction
 
-from webmapreduce.engines import Engine, Watch
-from webmapreduce.engines.comparison import check_combiner
-from webmapreduce.engines.local.engine import LocalEngine
-from webmapreduce.engines.local.slots import Slots, slot_count
-from webmapreduce.languages.catalogue import catalogue_of
-from webmapreduce.model.errors import Failure, InputError, Killed, WmrError
-from webmapreduce.model.job import JobSpec
+from webmapreduce.engines import Watch
+from webmapreduce.model.errors import Abandoned, Failure, InputError, WmrError
+from webmapreduce.model.job import InputFile
 from webmapreduce.model.report import Progress
+from webmapreduce.pipelines.engines import Engines
+from webmapreduce.pipelines.runner import PipelineRun
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.access import may_enter
 from webmapreduce.web.datasets import tree
-from webmapreduce.web.jobs import queue
+from webmapreduce.web.jobs import cluster, queue
+from webmapreduce.web.jobs.keeper import StepKeeper
 from webmapreduce.web.jobs.models import Job
-from webmapreduce.web.jobs.publish import OUTPUT, does_not_fit, publish
+from webmapreduce.web.jobs.publish import publish
 
 HEARTBEAT_SECONDS = 0.25
-OUR_FAULT = Failure("The server failed while running this job. It is not your program's fault: tell its administrator.")
+OUR_FAULT = Failure(
+    "The server failed while running this job. It is not your program's fault: tell its administrator.", ours=True
+)
 
 logger = logging.getLogger(__name__)
 
@@ -38,16 +39,12 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
     """`turn` may hold the job back. It calls the watch while it waits, so that the job can be killed."""
     try:
         with _heartbeat(job) as watch, turn(watch), site.scratch() as scratch:
-            folder = scratch / "job"
-            folder.mkdir()
-            spec = _spec(job)
-            engine = _engine(job, scratch)
-            result = engine.run(spec, folder / OUTPUT, watch)
-            result = check_combiner(engine, spec, result, folder / OUTPUT, scratch / "uncombined", watch)
-            quota_is_the_limit = spec.limits.output_bytes < site.settings().limits.output_bytes
-            if result.failure and result.failure.limit == "output_bytes" and quota_is_the_limit:
-                result = dataclasses.replace(result, failure=does_not_fit(job))
-            publish(job, result, folder)
+            run = _run_of(job, scratch, watch)
+            with cluster.in_use(job):
+                result = run.run(scratch / "output")
+            publish(job, result, scratch / "output", run.fingerprint)
+    except Abandoned:
+        pass
     except WmrError as error:
         queue.finish(job, error.failure)
     except Exception:
@@ -55,41 +52,42 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
         queue.finish(job, OUR_FAULT)
 
 
-def _engine(job: Job, scratch: Path) -> Engine:
-    settings = site.settings()
-    shared = None if job.test else settings.data / "locks/tasks"  # a test never waits for a standard job
-    return LocalEngine(site.sandbox(), scratch, Slots(slot_count(settings), shared), catalogue_of(settings))
-
-
-def _spec(job: Job) -> JobSpec:
+def _run_of(job: Job, scratch: Path, watch: Watch) -> PipelineRun:
     if not may_enter(job.owner):
         raise InputError("This account may not run jobs.")
     with transaction.atomic():  # a dataset may be being renamed
-        job.refresh_from_db(fields=["input_paths"])
-        places = [place for path in job.input_paths for place in tree.find(job.owner, path)]
-    limits = site.settings().limits
-    files = tuple(itertools.islice(tree.files_in(places), limits.input_files + 1))  # one too many is refused
-    limits = dataclasses.replace(limits, output_bytes=min(limits.output_bytes, quota.storage_of(job.owner).room))
-    return dataclasses.replace(job.spec(limits), inputs=files, test=job.test)
+        job.refresh_from_db(fields=["input_paths", "side_files", "earlier_steps"])
+        pipeline = job.pipeline()
+        places = {path: tree.find(job.owner, path) for path in pipeline.data_paths}
+    settings = site.settings()
+
+    def files_at(path: str, encoding: str) -> list[InputFile]:
+        return list(itertools.islice(tree.files_in(places[path]), limits.input_files + 1))  # one too many is refused
+
+    room = quota.storage_of(job.owner).room
+    limits = dataclasses.replace(settings.limits, output_bytes=min(settings.limits.output_bytes, room))
+    engines = Engines(settings, site.sandbox(), scratch, cluster.engines_for(job), for_site=True)
+    return PipelineRun(pipeline, files_at, engines, StepKeeper(job), limits, watch, job.test, cluster.identity(job))
 
 
 @contextlib.contextmanager
 def _heartbeat(job: Job) -> Iterator[Watch]:
     """Keep the lease, report progress, and learn of a kill, in a thread that no long step can hold up."""
-    done, unwanted = threading.Event(), threading.Event()
+    done = threading.Event()
     latest = Progress()
+    ending: type[BaseException] | None = None
 
     def watch(progress: Progress) -> None:
         nonlocal latest
         latest = progress
-        if unwanted.is_set():
-            raise Killed
+        if ending:
+            raise ending
 
     def beat() -> None:
+        nonlocal ending
         while not done.wait(HEARTBEAT_SECONDS):
             try:
-                if not queue.renew(job, latest):
-                    unwanted.set()
+                ending = queue.renew(job, latest)
             except DatabaseError:
                 logger.exception("Job %s could not renew its lease.", job.id)
         connection.close()

@@ -20,7 +20,9 @@ AT_ONE_GO = 1000  # so that the worker is soon back at the queue
 
 def clean_up() -> None:
     now, settings = timezone.now(), site.settings()
-    actions.delete_all(Job.objects.filter(test=True, created__lt=now - TESTS_KEPT).order_by("id")[:AT_ONE_GO])
+    actions.delete_all(
+        Job.objects.filter(test=True, is_step=False, created__lt=now - TESTS_KEPT).order_by("id")[:AT_ONE_GO]
+    )
     Link.objects.filter(expires__lt=now).delete()
     LoginFailure.objects.filter(time__lt=now - DAY).delete()
     Submission.objects.filter(time__lt=now - DAY).delete()

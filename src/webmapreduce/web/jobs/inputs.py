@@ -8,6 +8,7 @@ from webmapreduce.web.accounts.models import User
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.steps import with_paths
 
 
 def datasets_behind(user: User, paths: Sequence[str]) -> list[Dataset]:
@@ -19,8 +20,9 @@ def follow_rename(dataset: Dataset, path: str, **_: Any) -> None:
         return path + old.removeprefix(dataset.path) if f"{old}/".startswith(f"{dataset.path}/") else old
 
     for rows in (dataset.jobs, dataset.configurations):
-        for number, paths in rows.values_list("id", "input_paths"):
-            rows.filter(id=number).update(input_paths=list(map(moved, paths)))
+        for row in rows.values("id", "input_paths", "side_files", "earlier_steps"):
+            earlier = [with_paths(step, moved) for step in row["earlier_steps"]]
+            rows.filter(id=row["id"]).update(**with_paths(dict(row), moved) | {"earlier_steps": earlier})
 
 
 def refuse_if_in_use(dataset: Dataset, **_: Any) -> None:

@@ -42,6 +42,8 @@ def _works(language: Language) -> bool:
     """A failure is remembered for a while, so that requests cannot keep a broken toolchain busy."""
     if has_passed(language):
         return True
+    if not all(jar.exists() for jar in language.jars.values()):  # no request waits for Maven
+        return False
     if language.missing_tools or time.monotonic() < _retry_at.get(language.id, 0):
         return False
     if not (works := passes(language, site.sandbox())):
@@ -57,7 +59,8 @@ def passes(language: Language, sandbox: Sandbox) -> bool:
 
 
 def test_new_languages() -> None:
-    for name in catalogue().ids:
+    fetching = {each.id for each in catalogue().usable() if each.maven}
+    for name in sorted(catalogue().ids, key=fetching.__contains__):  # Maven may be slow
         try:
             language = catalogue().named(name)
             if not language.missing_tools and not has_passed(language):

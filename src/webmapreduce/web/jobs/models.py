@@ -4,46 +4,45 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
-from webmapreduce.languages.catalogue import catalogue_of
-from webmapreduce.model.errors import Failure, SourceLine
-from webmapreduce.model.job import JobSpec, SortOrder
-from webmapreduce.model.limits import Limits
+from webmapreduce.model.errors import Failure
+from webmapreduce.model.job import SortOrder
+from webmapreduce.model.pipeline import Pipeline
 from webmapreduce.model.report import Progress
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.jobs import steps
 
 
 class JobSettings(models.Model):
-    """All that the workbench holds."""
+    """All that the workbench holds. In a pipeline, the row's own settings are those of the last step."""
 
     name = models.CharField(max_length=200)
+    engine = models.CharField(max_length=16, default="")  # chosen by the input's size if it is empty
+    earlier_steps = models.JSONField(default=list)
+
+    step_name = models.CharField(max_length=64, default="step1")
     language = models.CharField(max_length=64)
     mapper = models.TextField()
     reducer = models.TextField()
+    map_only = models.BooleanField(default=False)
     combiner = models.TextField(default="")  # none if it is empty
     combine_with_reducer = models.BooleanField(default=False)
     input_paths = models.JSONField(default=list)
-    sort = models.CharField(max_length=16, default=SortOrder.ALPHABETIC.value)
+    skip_header = models.BooleanField(default=False)
+    sort = models.CharField(max_length=32, default=SortOrder.ALPHABETIC.value)
     maps = models.PositiveIntegerField(null=True)
     reduces = models.PositiveIntegerField(default=1)
+    params = models.JSONField(default=dict)
+    side_files = models.JSONField(default=dict)
+    repeat = models.PositiveIntegerField(default=1)
+    until_zero = models.CharField(max_length=200, default="")
 
     datasets = models.ManyToManyField(Dataset, related_name="%(class)ss")  # those behind the paths
     footprint = models.PositiveBigIntegerField(default=0)  # what it adds to its owner's storage
     created = models.DateTimeField(auto_now_add=True)
 
-    SETTINGS = (
-        "name",
-        "language",
-        "mapper",
-        "reducer",
-        "combiner",
-        "combine_with_reducer",
-        "input_paths",
-        "sort",
-        "maps",
-        "reduces",
-    )
+    CODE = ("mapper", "reducer", "combiner", "earlier_steps")  # which lists leave in the database
 
     class Meta:
         abstract = True
@@ -52,18 +51,16 @@ class JobSettings(models.Model):
         return self.name
 
     def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.SETTINGS}
+        return {name: getattr(self, name) for name in ("name", "engine", "earlier_steps", *steps.FIELDS)}
 
-    def spec(self, limits: Limits) -> JobSpec:
-        """Without its input, which only `tree` can find."""
-        combiner = self.reducer if self.combine_with_reducer else self.combiner or None
-        order, sources = SortOrder(self.sort), (self.mapper, self.reducer)
-        return JobSpec(self.language, *sources, (), order, self.maps, self.reduces, limits=limits, combiner=combiner)
+    def step_settings(self) -> list[steps.StepSettings]:
+        return [*self.earlier_steps, {name: getattr(self, name) for name in steps.FIELDS}]
 
-    @property
-    def language_name(self) -> str:
-        names = {each.id: each.name for each in catalogue_of(site.settings()).usable()}
-        return names.get(self.language, self.language)
+    def paths_by_step(self) -> list[list[str]]:
+        return [step["input_paths"] for step in self.step_settings()]
+
+    def pipeline(self) -> Pipeline:
+        return steps.pipeline_of(self.name, self.step_settings())
 
 
 class Configuration(JobSettings):
@@ -100,6 +97,11 @@ class Job(JobSettings):
     kill_requested = models.BooleanField(default=False)
     started = models.DateTimeField(null=True)
     ended = models.DateTimeField(null=True)
+    is_step = models.BooleanField(default=False)  # it holds the result of an earlier step of some pipeline
+    fingerprint = models.CharField(max_length=64, default="", db_index=True)  # the same for the same work
+    on_cluster = models.BooleanField(default=False, db_index=True)  # see cluster.py
+    application = models.JSONField(null=True)  # the latest on YARN
+    rounds = models.PositiveIntegerField(default=1)
 
     progress = models.JSONField(default=dict)
     counters = models.JSONField(default=dict)
@@ -113,18 +115,12 @@ class Job(JobSettings):
         return self.state in self.ACTIVE
 
     @property
-    def parts(self) -> int:
-        return 1 if self.test else self.reduces
-
-    @property
     def folder(self) -> Path:
         return site.settings().data / "jobs" / str(self.id)
 
     @property
     def failure(self) -> Failure | None:
-        if not self.error:
-            return None
-        return Failure(**self.error | {"lines": tuple(SourceLine(**line) for line in self.error["lines"])})
+        return Failure.loaded(self.error) if self.error else None
 
     @property
     def shares(self) -> Progress:
@@ -133,6 +129,21 @@ class Job(JobSettings):
     @property
     def seconds(self) -> float | None:
         return (self.ended - self.started).total_seconds() if self.ended and self.started else None
+
+
+class StepLink(models.Model):
+    """Which job holds the result of an earlier step. It may be one that ran before this pipeline was submitted."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="links")
+    number = models.PositiveIntegerField()
+    step = models.ForeignKey(Job, models.CASCADE, related_name="uses")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["job", "number"], name="one_for_each_step")]
+
+    def __str__(self) -> str:
+        return f"step {self.number + 1} of job {self.job_id}"
 
 
 class Submission(models.Model):

@@ -1,6 +1,8 @@
 """End an attempt: its row, its folder and its output appear together, within its owner's quota."""
 
+import contextlib
 import shutil
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -14,57 +16,67 @@ from webmapreduce.storage.paging import write_index
 from webmapreduce.web import quota, site
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.datasets.shelf import shelving
 from webmapreduce.web.jobs import queue, records
 from webmapreduce.web.jobs.models import Job
 
-OUTPUT = "output"
 
-
-def publish(job: Job, result: JobResult, folder: Path) -> None:
-    """`folder` is in scratch, and holds the output if there is one."""
-    if not result.failure:
-        write_index(folder / OUTPUT)
+def publish(job: Job, result: JobResult, output: Path, fingerprint: str, row: Callable[[], Job] | None = None) -> Job:
+    """`output` is in scratch. Given `row`, the result belongs to the row that it makes, within the same transaction."""
+    folder = output.with_name(f"{output.name}-records")
+    folder.mkdir()
     kept = records.save(result, folder)
     if not job.test:
         sync(folder)
-    with transaction.atomic():
-        room = quota.storage_of(job.owner).room
-        if not result.failure and _output_footprint(job, result) > room:
-            result = replace(result, failure=does_not_fit(job))
-            shutil.rmtree(folder / OUTPUT)
-        if kept > room - (0 if result.failure else _output_footprint(job, result)):
+    if not result.failure:
+        write_index(output)
+    size = footprint(result.output.size, len(result.writers))
+    with (
+        contextlib.nullcontext() if result.failure else shelving(output, brief=job.test) as shelve,
+        transaction.atomic(),
+    ):
+        job, room = row() if row else job, quota.storage_of(job.owner).room
+        if _quota_is_the_cause(result, size, room):
+            message = f"The output does not fit. {quota.make_room(job.owner)}"
+            step, turn = (result.failure.step, result.failure.round) if result.failure else ("", 0)
+            result = replace(result, failure=Failure(message, step=step, round=turn))
+        if kept > room - (0 if result.failure else size):
             note = f"There was no room for this job's logs and trace. {quota.make_room(job.owner)}"
             result, kept = replace(result, notes=(*result.notes, note)), 0
             records.remove(folder)
-        changes = {
-            "counters": asdict(result.counters),
-            "measures": asdict(result.measures),
-            "notes": result.notes,
-            "footprint": job.footprint + kept,
-        }
-        if queue.finish(job, result.failure, **changes):
-            if not result.failure:
-                Job.objects.filter(id=job.id).update(output=_new_output(job, result))
+        if queue.finish(
+            job, result.failure, footprint=job.footprint + kept, fingerprint=fingerprint, **_figures(result)
+        ):
+            if shelve and not result.failure:
+                Job.objects.filter(id=job.id).update(output=_new_output(job, result, shelve(), size))
             shutil.rmtree(job.folder, ignore_errors=True)  # left by an attempt that died just here
             folder.rename(job.folder)
+        if row:
+            job.refresh_from_db()
+    return job
 
 
-def does_not_fit(job: Job) -> Failure:
-    return Failure(f"The output does not fit. {quota.make_room(job.owner)}")
+def _quota_is_the_cause(result: JobResult, size: int, room: int) -> bool:
+    """A job's limit on its output is lowered to its owner's room."""
+    if result.failure:
+        return result.failure.limit == "output_bytes" and room < site.settings().limits.output_bytes
+    return size > room
 
 
-def _output_footprint(job: Job, result: JobResult) -> int:
-    return footprint(result.counters.reduce_output_bytes, job.parts)
+def _figures(result: JobResult) -> dict[str, object]:
+    figures = {"counters": asdict(result.counters), "measures": asdict(result.measures)}
+    application = result.application and asdict(result.application)
+    return {**figures, "notes": result.notes, "rounds": result.rounds, "application": application}
 
 
-def _new_output(job: Job, result: JobResult) -> Dataset:
+def _new_output(job: Job, result: JobResult, location: str, size: int) -> Dataset:
     return Dataset.objects.create(
         owner=job.owner,
         kind=Dataset.Kind.OUTPUT,
         path=f"{tree.output_folder(job.owner)}/{slugify(job.name)[:60].strip('-_') or 'job'}-{job.id}",
-        location=str((job.folder / OUTPUT).relative_to(site.settings().data)),
-        size=result.counters.reduce_output_bytes,
-        footprint=_output_footprint(job, result),
-        lines=result.counters.reduce_output_records,
-        files=job.parts,
+        location=location,
+        size=result.output.size,
+        footprint=size,
+        lines=result.output.records,
+        files=len(result.writers),
     )

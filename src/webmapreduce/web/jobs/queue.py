@@ -5,21 +5,23 @@ so a process that has lost its lease can change nothing.
 """
 
 from collections import Counter
-from dataclasses import asdict
-from datetime import timedelta
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
-from webmapreduce.model.errors import Failure, Killed
+from webmapreduce.model.errors import Abandoned, Failure, Killed
 from webmapreduce.model.report import Phase, Progress
 from webmapreduce.web.jobs.models import Job
 
 LEASE = timedelta(seconds=10)
 MOST_CRASHES = 3
-CRASHED = Failure(f"The server stopped while running this job, {MOST_CRASHES} times over. Tell its administrator.")
+CRASHED = Failure(
+    f"The server stopped while running this job, {MOST_CRASHES} times over. Tell its administrator.", ours=True
+)
 
 
 def line() -> list[int]:
@@ -66,31 +68,44 @@ def claim(job: Job) -> bool:
     return bool(claimed)
 
 
-def renew(job: Job, progress: Progress) -> bool:
-    """Whether the attempt should go on."""
-    renewed = _held(job).update(lease=timezone.now() + LEASE, progress=asdict(progress))
-    return bool(renewed) and _held(job).filter(kill_requested=False).exists()
+def renew(job: Job, progress: Progress) -> type[Killed | Abandoned] | None:
+    """What the attempt should end with, unless it should go on."""
+    changes: dict[str, Any] = {"lease": timezone.now() + LEASE, "progress": _shares(progress)}
+    # An attempt that has found an earlier one's application knows less about it than that one did.
+    if progress.application and progress.application.id != (job.application or {}).get("id"):
+        changes["application"] = asdict(progress.application)
+    if not held(job).update(**changes):
+        return Abandoned
+    return Killed if held(job).filter(kill_requested=True).exists() else None
+
+
+def started_before(seconds: float) -> datetime:
+    return timezone.now() - timedelta(seconds=seconds)
 
 
 @transaction.atomic
 def finish(job: Job, failure: Failure | None, **changes: Any) -> bool:
     """Whether the attempt still held the job, and so has ended it."""
-    if failure and _held(job).filter(kill_requested=True).exists():
-        changes |= {"state": Job.State.KILLED, "error": asdict(Killed().failure)}
+    if failure and held(job).filter(kill_requested=True).exists():
+        killed = replace(Killed().failure, step=failure.step, round=failure.round)
+        changes |= {"state": Job.State.KILLED, "error": asdict(killed)}
     elif failure:
         changes |= {"state": Job.State.FAILED, "error": asdict(failure)}
     else:
-        changes |= {"state": Job.State.SUCCEEDED, "progress": asdict(Progress(Phase.REDUCE, 1, 1, 1))}
-    return bool(_held(job).update(ended=timezone.now(), lease=None, **changes))
+        changes |= {
+            "state": Job.State.SUCCEEDED,
+            "progress": _shares(Progress(Phase.REDUCE, 1, 1, 1, len(job.earlier_steps))),
+        }
+    return bool(held(job).update(ended=timezone.now(), lease=None, **changes))
 
 
 @transaction.atomic
 def release(job: Job, *, crashed: bool) -> None:
     """The attempt's process has gone. If it had not ended the job, the job waits for another."""
-    if _held(job).filter(kill_requested=True).exists() or job.crashes + crashed >= MOST_CRASHES:
+    if held(job).filter(kill_requested=True).exists() or job.crashes + crashed >= MOST_CRASHES:
         finish(job, CRASHED)
     else:
-        _held(job).update(state=Job.State.QUEUED, lease=None, progress={}, crashes=F("crashes") + int(crashed))
+        held(job).update(state=Job.State.QUEUED, lease=None, progress={}, crashes=F("crashes") + int(crashed))
 
 
 @transaction.atomic
@@ -108,5 +123,9 @@ def kill(job: Job) -> None:
     row.filter(state=Job.State.RUNNING).update(kill_requested=True)
 
 
-def _held(job: Job) -> QuerySet[Job]:
+def held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(id=job.id, attempt=job.attempt, state=Job.State.RUNNING)
+
+
+def _shares(progress: Progress) -> dict[str, Any]:
+    return asdict(replace(progress, application=None))

@@ -1,11 +1,10 @@
 """What is kept in a job's folder beside its output: each task's report and log, and a test's data flow."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
-from webmapreduce.model.report import JobResult, Phase, TaskReport, Volume
+from webmapreduce.model.report import JobResult, TaskReport
 from webmapreduce.web.jobs import flow
 
 REPORT = "report.json"
@@ -38,9 +37,4 @@ def load(folder: Path) -> Report | None:
         saved = json.loads((folder / REPORT).read_text(encoding="utf-8"))
     except FileNotFoundError:
         return None
-    return Report(saved["seconds"], list(map(_task, saved["tasks"])), saved["heavy_keys"])
-
-
-def _task(saved: dict[str, Any]) -> TaskReport:
-    volumes: dict[str, Any] = {name: saved[name] and Volume(**saved[name]) for name in ("input", "output", "combined")}
-    return replace(TaskReport(**saved | volumes), phase=Phase(saved["phase"]))
+    return Report(saved["seconds"], list(map(TaskReport.loaded, saved["tasks"])), saved["heavy_keys"])

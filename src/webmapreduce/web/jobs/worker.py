@@ -13,9 +13,11 @@ from multiprocessing.process import BaseProcess
 from django.db import DatabaseError, connection
 
 from webmapreduce.engines.local.slots import slot_count
+from webmapreduce.model.errors import WmrError
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.web import site
-from webmapreduce.web.jobs import languages, queue
+from webmapreduce.web.datasets.samples import add_samples_once
+from webmapreduce.web.jobs import cluster, languages, queue
 from webmapreduce.web.jobs.attempt import run_attempt
 from webmapreduce.web.jobs.cleanup import clean_up
 from webmapreduce.web.jobs.models import Job
@@ -47,6 +49,13 @@ def _probe() -> bool:
     return works
 
 
+def _add_samples() -> None:
+    try:
+        add_samples_once()
+    except WmrError as error:
+        logger.error("The sample datasets could not be added: %s", error)
+
+
 class Worker:
     def __init__(self) -> None:
         self.running: dict[BaseProcess, Job] = {}
@@ -58,6 +67,7 @@ class Worker:
         """Until SIGTERM or Ctrl+C. Jobs that are cut short then go back to the queue."""
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, self.stop)
+        _fork(_add_samples).join()
         _fork(languages.test_new_languages)
         while not self.stopping:
             try:
@@ -89,6 +99,8 @@ class Worker:
             self.round_at = time.monotonic() + ROUND_SECONDS
             (site.settings().data / ALIVE).touch()
             queue.release_expired()
+            if cluster.left_behind().exists():
+                _fork(cluster.stop_those_left_behind)
         if time.monotonic() > self.clean_up_at:
             self.clean_up_at = time.monotonic() + CLEAN_UP_SECONDS
             clean_up()

@@ -24,6 +24,8 @@ class KeyForm(forms.Form):
 
 
 class MountForm(forms.Form):
-    source = forms.CharField(label="Folder or file on the server", max_length=4096)
+    source = forms.CharField(
+        label="Folder or file on the server", max_length=4096, help_text="Or hdfs://HOST/PATH, or s3://BUCKET/KEY."
+    )
     name = forms.CharField(label="Name under /shared", required=False, help_text="Leave it empty to keep its own.")
     encoding = forms.CharField(initial="utf-8")

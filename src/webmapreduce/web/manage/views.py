@@ -1,6 +1,5 @@
 import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
@@ -36,7 +35,7 @@ def for_administrators(view: View) -> View:
 
 
 def jobs(request: Request) -> HttpResponse:
-    active = Job.objects.filter(state__in=Job.ACTIVE).select_related("owner").defer("mapper", "reducer", "combiner")
+    active = Job.objects.filter(state__in=Job.ACTIVE).select_related("owner").defer(*Job.CODE)
     context = {
         "jobs": page_of(request, active.order_by("-state", "id")),
         "worker_problem": worker_problem(),
@@ -112,7 +111,7 @@ def datasets(request: Request) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
-            return redirect("dataset", store.mount(Path(given["source"]), given["encoding"], given["name"]).id)
+            return redirect("dataset", store.mount(given["source"], given["encoding"], given["name"]).id)
         except WmrError as error:
             form.add_error(None, str(error))
     public = page_of(request, Dataset.objects.filter(owner=None).order_by("path"))

@@ -1,5 +1,6 @@
 """Template filters. Users' text goes through `text` or `datum`, so that every character of it can be seen."""
 
+import functools
 import re
 from datetime import datetime
 
@@ -7,8 +8,11 @@ from django import template
 from django.utils import dateformat
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
 
+from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model import units
+from webmapreduce.web import site
 
 register = template.Library()
 register.filter("size", units.size_text)
@@ -83,3 +87,20 @@ def when(time: datetime | None) -> str:
 @register.filter
 def percent(share: float) -> str:
     return f"{share * 100:.0f}%"
+
+
+@register.filter
+@functools.lru_cache(maxsize=256)
+def markdown(source: str) -> SafeString:
+    return SafeString(MarkdownIt("js-default").render(source))  # this preset has tables, and escapes HTML
+
+
+@register.filter
+def language_name(language: str) -> str:
+    return next((each.name for each in catalogue_of(site.settings()).usable() if each.id == language), language)
+
+
+@register.filter
+def pairs(named: dict[str, str]) -> list[tuple[str, str]]:
+    """A template would take `named.items` for an entry, if a user had given one that name."""
+    return sorted(named.items())

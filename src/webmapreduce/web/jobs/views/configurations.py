@@ -1,16 +1,18 @@
 """Saved Configurations."""
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from webmapreduce.web.jobs import actions
+from webmapreduce.web.jobs.export import pipeline_response
+from webmapreduce.web.jobs.models import Configuration
 from webmapreduce.web.pages import Request, page_of
 
 
 def configurations(request: Request) -> HttpResponse:
-    current = request.user.configurations.filter(current=True).defer("mapper", "reducer", "combiner").order_by("-id")
+    current = request.user.configurations.filter(current=True).defer(*Configuration.CODE).order_by("-id")
     return render(request, "jobs/configurations.html", {"configurations": page_of(request, current)})
 
 
@@ -18,6 +20,10 @@ def versions(request: Request, configuration_id: int) -> HttpResponse:
     configuration = get_object_or_404(request.user.configurations, id=configuration_id)
     context = {"configuration": configuration, "versions": page_of(request, configuration.versions(), 10)}
     return render(request, "jobs/versions.html", context)
+
+
+def export(request: Request, configuration_id: int) -> HttpResponseBase:
+    return pipeline_response(get_object_or_404(request.user.configurations, id=configuration_id))
 
 
 @require_POST

@@ -57,7 +57,9 @@ def flow_context(request: Request, job: Job) -> dict[str, Any]:
     pick = match if match and int(match[2]) < len(data.rows[match[1]]) else None
     related = data.related(pick[1], int(pick[2])) if pick else {}
     return {
-        "columns": [_column(request, data, name, pick, related.get(name, ())) for name in COLUMNS],
+        "columns": [
+            _column(request, data, name, pick, related.get(name, ())) for name in COLUMNS[: 2 if job.map_only else None]
+        ],
         "wanted": wanted,
         "picked": bool(pick),
         "flow_is_cut": data.cut,

@@ -4,17 +4,19 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget
 
-from webmapreduce.model.report import Phase, Timer
+from webmapreduce.model.report import Measures, Phase
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota
 from webmapreduce.web.errors import back, wants_json
 from webmapreduce.web.jobs import actions, charts, queue, records
+from webmapreduce.web.jobs.diagram import diagram_of, standings_of
+from webmapreduce.web.jobs.export import pipeline_response
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.jobs.views.flow import flow_context
 from webmapreduce.web.jobs.views.output import output_context
@@ -23,13 +25,20 @@ from webmapreduce.web.pages import Request, page_of
 LARGEST_LISTED = 25
 
 
-def result_context(request: Request, job: Job) -> dict[str, Any]:
-    """What the workbench and the job's page both show."""
-    if job.active:
-        return {"job": job, "place": queue.place_of(job)}
+def result_context(request: Request, whole: Job) -> dict[str, Any]:
+    """What the workbench and the job's page both show. Of a pipeline, `job` is the step that is on view."""
+    standings = standings_of(whole)
+    context: dict[str, Any] = {"whole": whole, "diagram": diagram_of(whole.pipeline(), standings)}
+    if whole.active:
+        return context | {"job": whole, "place": queue.place_of(whole)}
+    ended = {str(number): each.job for number, each in enumerate(standings) if each.job}
+    lost = whole.failure and not any(each.failure for each in ended.values())  # before or between its steps
+    wanted = request.GET.get("step", "" if lost else next(reversed(ended), ""))
+    job = ended.get(wanted, whole)
     report = records.load(job.folder)
     logs = [task for task in report.tasks if task.log] if report else []
-    return {"job": job, "report": report, "logs": logs} | _measures(job, report) | flow_context(request, job)
+    context |= {"job": job, "step": wanted if wanted in ended else "", "report": report, "logs": logs}
+    return context | _measures(job, report) | flow_context(request, job)
 
 
 def _measures(job: Job, report: records.Report | None) -> dict[str, Any]:
@@ -38,13 +47,13 @@ def _measures(job: Job, report: records.Report | None) -> dict[str, Any]:
     return {
         "saving": 1 - after / before if before else 0,
         "counters": sorted(job.measures.get("counters", {}).items()),
-        "timers": [(name, Timer(**timer)) for name, timer in sorted(job.measures.get("timers", {}).items())],
+        "timers": sorted(Measures.loaded(job.measures).timers.items()),
     }
 
 
 def job_page(request: Request, job_id: int) -> HttpResponse:
-    job = actions.job_for(request.user, job_id)
-    context = result_context(request, job) | output_context(request, job)
+    context = result_context(request, actions.job_for(request.user, job_id))
+    context |= output_context(request, context["job"])
     if report := context.get("report"):
         context |= _statistics(report)
     return render(request, "jobs/job.html", context)
@@ -76,6 +85,10 @@ def _result(request: Request, job: Job) -> HttpResponse:
     return retarget(whole, "#result")
 
 
+def export(request: Request, job_id: int) -> HttpResponseBase:
+    return pipeline_response(actions.job_for(request.user, job_id))
+
+
 @require_POST
 def kill(request: Request, job_id: int) -> HttpResponse:
     job = actions.job_for(request.user, job_id)
@@ -94,13 +107,13 @@ def delete(request: Request, job_id: int) -> HttpResponse:
 
 @require_POST
 def delete_tests(request: Request) -> HttpResponse:
-    count = actions.delete_all(request.user.jobs.filter(test=True))
+    count = actions.delete_all(request.user.jobs.filter(test=True, is_step=False))
     messages.success(request, f"Deleted {plural(count, 'test job')}.")
     return redirect("storage")
 
 
 def history(request: Request) -> HttpResponse:
-    jobs = request.user.jobs.select_related("output").defer("mapper", "reducer", "combiner").order_by("-id")
+    jobs = actions.history_of(request.user)
     if search := request.GET.get("search", "").replace("\0", "").strip():
         jobs = jobs.filter(Q(name__icontains=search) | Q(state=search.lower()))
     if (kind := request.GET.get("kind")) in ("test", "standard"):

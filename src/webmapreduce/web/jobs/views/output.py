@@ -8,6 +8,7 @@ from django.shortcuts import render
 
 from webmapreduce.engines.local.arrange import Arrangement
 from webmapreduce.model.errors import WmrError
+from webmapreduce.storage.locations import AnyPath
 from webmapreduce.storage.paging import Lines
 from webmapreduce.web.datasets.download import output_response
 from webmapreduce.web.jobs import actions, charts
@@ -40,17 +41,19 @@ def output_context(request: Request, job: Job) -> dict[str, Any]:
     try:
         view = cleaned(form)
         folder = arranged(job.output, Arrangement(view["search"], view["order"].removeprefix("-")))
+        return {"view_form": form} | (_shown(request, folder, view) if folder else {"arranging": True})
     except WmrError as error:
         return {"view_form": form, "view_problem": str(error)}
-    if not folder:
-        return {"view_form": form, "arranging": True}
+
+
+def _shown(request: Request, folder: AnyPath, view: dict[str, Any]) -> dict[str, Any]:
     lines = Lines.of(folder, backwards=view["order"].startswith("-"), most=view["top"])
     if view["show"]:
         chart = charts.chart_of(lines[: charts.MOST_POINTS], view["show"])
-        return {"view_form": form, "chart": chart, "chart_of": len(lines)}
+        return {"chart": chart, "chart_of": len(lines)}
     page = page_of(request, lines, ROWS)
     rows = [(number, *line.partition(b"\t")[::2]) for number, line in enumerate(page, page.start_index())]
-    return {"view_form": form, "page": page, "rows": rows}
+    return {"page": page, "rows": rows}
 
 
 def output(request: Request, job_id: int) -> HttpResponse:

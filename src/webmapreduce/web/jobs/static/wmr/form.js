@@ -1,86 +1,101 @@
-// The New Job form: its fields, editors and inputs, as one state that can be kept and loaded.
+// The New Job form, as one state that can be kept and loaded: a name, and one or more steps with their inputs.
 
-import { Editor } from "./editor.js";
 import { Input } from "./inputs.js";
+import { StepView } from "./step.js";
 
-const SETTINGS = ["name", "language", "sort", "maps", "reduces"];
 const byId = (id) => document.getElementById(id);
 
 export class JobForm {
-  inputs = [];
+  steps = []; // each has its `values` and its `inputs`; the view shows one at a time
+  current = 0;
 
   constructor(element, languages, onChange) {
-    Object.assign(this, { element, languages, onChange });
-    this.fields = Object.fromEntries(SETTINGS.map((name) => [name, element.elements[name]]));
-    this.editors = [...element.querySelectorAll("[data-role]")].map((pane) => new Editor(pane, () => this.changed()));
-    this.reuse = element.elements.combine_with_reducer;
-    this.started = this.editors.filter(({ role }) => role !== "combiner"); // those that have a starter
+    Object.assign(this, { element, onChange, fields: element.elements });
+    this.view = new StepView(element, languages, () => this.changed());
     for (const type of ["input", "change"]) element.addEventListener(type, () => this.changed());
-    this.fields.language.addEventListener("change", () => this.languageChanged());
-    byId("starter-offer").querySelector("button").addEventListener("click", () => this.useStarters());
     byId("add-input").addEventListener("click", () => {
-      this.addInput({ kind: "path" }).fields.path.focus();
+      this.addInput(this.step, { kind: "path" }).fields.path.focus();
       this.changed();
     });
+    byId("add-step").addEventListener("click", () => this.addStep());
+    byId("remove-step").addEventListener("click", () => this.removeStep());
   }
 
-  get language() {
-    return this.languages[this.fields.language.value];
+  get step() {
+    return this.steps[this.current];
+  }
+
+  get names() {
+    return this.steps.map(({ values }, number) => values.step_name?.trim() || `step${number + 1}`);
   }
 
   get state() {
-    return {
-      ...Object.fromEntries(SETTINGS.map((name) => [name, this.fields[name].value])),
-      ...Object.fromEntries(this.editors.map((editor) => [editor.role, editor.text])),
-      reuse: this.reuse.checked,
-      inputs: this.inputs.map((input) => input.state),
-    };
+    const steps = this.steps.map(({ values, inputs }) => ({ ...values, inputs: inputs.map((input) => input.state) }));
+    return { name: this.fields.name.value, engine: this.fields.engine?.value ?? "", current: this.current, steps };
   }
 
   load(state) {
+    this.fields.name.value = state.name;
+    if (this.fields.engine) this.fields.engine.value = state.engine ?? "";
+    // A draft that was kept before there were pipelines is one step.
+    this.steps = (state.steps ?? [{ ...state, combine_with_reducer: state.reuse }]).map(({ inputs, ...values }) => {
+      const step = { values, inputs: [] };
+      for (const input of inputs) this.addInput(step, input);
+      return step;
+    });
+    this.show(state.current ?? 0);
+  }
+
+  show(number) {
     this.loading = true;
-    for (const name of SETTINGS) this.fields[name].value = state[name] ?? "";
-    this.fields.language.value ||= Object.keys(this.languages)[0];
-    for (const editor of this.editors) editor.open(state[editor.role] ?? "");
-    this.reuse.checked = Boolean(state.reuse);
-    byId("combining").open = Boolean(state.combiner?.trim());
-    this.showLanguage();
-    this.showCombiner();
-    this.inputs = [];
-    byId("inputs").replaceChildren();
-    for (const input of state.inputs) this.addInput(input);
-    byId("tasks").open = Boolean(state.maps) || state.reduces > 1;
+    this.current = number;
+    this.view.show(this.step.values);
+    this.step.values = this.view.values;
+    byId("inputs").replaceChildren(...this.step.inputs.map((input) => input.element));
     this.loading = false;
+    this.draw();
   }
 
   changed() {
     if (this.loading) return;
-    this.showCombiner();
+    const before = this.names[this.current];
+    this.step.values = this.view.values;
+    this.followRename(before, this.names[this.current]);
+    this.draw();
     this.onChange();
   }
 
-  showCombiner() {
-    const own = this.element.elements.combiner.value.trim() ? "in use" : "none";
-    byId("combining").querySelector("summary .help").textContent = this.reuse.checked ? "the reducer" : own;
+  draw() {
+    const several = this.steps.length > 1;
+    this.view.summarise();
+    for (const input of this.step.inputs) input.offerSteps(this.names.slice(0, this.current));
+    for (const part of this.element.querySelectorAll("[data-several]")) part.hidden = !several;
+    const chain = byId("steps");
+    while (chain.children.length > this.steps.length) chain.lastChild.remove();
+    this.names.forEach((name, number) => {
+      const button = (chain.children[number] ?? this.addButton(chain, number)).firstChild;
+      button.textContent = this.steps[number].values.repeat > 1 ? `${name} ↻` : name;
+      button.setAttribute("aria-pressed", number === this.current);
+    });
   }
 
-  showLanguage() {
-    for (const editor of this.editors) {
-      editor.mode = this.language.mode;
-      editor.unmark();
-    }
-    for (const reference of this.element.querySelectorAll(".reference")) {
-      reference.hidden = reference.dataset.language !== this.fields.language.value;
-    }
-    byId("starter-offer").hidden = true;
+  addButton(chain, number) {
+    const button = Object.assign(document.createElement("button"), { type: "button" });
+    button.addEventListener("click", () => {
+      this.show(number);
+      this.onChange();
+    });
+    const item = chain.appendChild(document.createElement("li"));
+    item.append(button);
+    return item;
   }
 
-  addInput(state) {
+  addInput(step, state) {
     const input = new Input(state, this.element.dataset.complete);
-    this.inputs.push(input);
-    byId("inputs").append(input.element);
+    step.inputs.push(input);
+    if (step === this.step) byId("inputs").append(input.element);
     input.element.querySelector("[data-remove]").addEventListener("click", () => {
-      this.inputs = this.inputs.filter((other) => other !== input);
+      step.inputs = step.inputs.filter((other) => other !== input);
       input.element.remove();
       byId("add-input").focus();
       this.changed();
@@ -88,17 +103,44 @@ export class JobForm {
     return input;
   }
 
-  // Typed code is never replaced unasked.
-  languageChanged() {
-    const starters = Object.values(this.languages);
-    const untouched = this.started.every(({ role, text }) => !text.trim() || starters.some((each) => each[role] === text));
-    this.showLanguage();
-    if (untouched) this.useStarters();
-    else byId("starter-offer").hidden = false;
+  // It starts on the last step's output.
+  addStep() {
+    const { language } = this.steps.at(-1).values;
+    const { mapper, reducer } = this.view.languages[language] ?? this.view.language;
+    let number = this.steps.length + 1;
+    while (this.names.includes(`step${number}`)) number++;
+    const step = { values: { step_name: `step${number}`, language, mapper, reducer }, inputs: [] };
+    this.addInput(step, { kind: "step", step: this.names.at(-1) });
+    this.show(this.steps.push(step) - 1);
+    this.onChange();
   }
 
-  useStarters() {
-    for (const editor of this.started) editor.text = this.language[editor.role];
-    byId("starter-offer").hidden = true;
+  removeStep() {
+    if (!confirm(`Remove the step ${this.names[this.current]}, with its code?`)) return;
+    this.steps.splice(this.current, 1);
+    this.show(Math.max(0, this.current - 1));
+    byId("add-step").focus();
+    this.onChange();
+  }
+
+  // While a name is being typed it may pass through another step's, so only those that read this step follow it.
+  followRename(before, after) {
+    if (before === after) return;
+    const ambiguous = this.names.some((name, number) => name === before && number !== this.current);
+    if (!ambiguous || !this.readers) this.readers = this.readersOf(before);
+    for (const follow of this.readers) follow(after);
+  }
+
+  readersOf(name) {
+    return this.steps.slice(this.current + 1).flatMap(({ values, inputs }) => {
+      const lines = (values.side_files ?? "").split("\n");
+      const files = [...lines.keys()].filter((row) => lines[row].replace(/^[^=]*=/, "").trim() === `step:${name}`);
+      const renameFile = (row) => (after) => {
+        lines[row] = `${lines[row].split("=")[0]}= step:${after}`;
+        values.side_files = lines.join("\n");
+      };
+      const reading = inputs.filter((input) => input.fields.step.value === name);
+      return [...files.map(renameFile), ...reading.map((input) => (after) => input.offerSteps([after], after))];
+    });
   }
 }

@@ -1,4 +1,4 @@
-// One of a job's inputs: a public dataset, a path, an upload or typed text.
+// One of a job's inputs: an earlier step's output, a public dataset, a path, an upload or typed text.
 
 import { Picker } from "./picker.js";
 
@@ -19,6 +19,7 @@ export class Input {
       radio.name = `kind-${made}`;
       radio.addEventListener("change", () => this.show(radio.value));
     }
+    this.offerSteps(state.step ? [state.step] : []);
     for (const [name, field] of Object.entries(this.fields)) field.value = state[name] ?? "";
     this.fields.text.addEventListener("input", () => this.show("text"));
     this.fields.path.addEventListener("input", () => this.show("path"));
@@ -30,6 +31,15 @@ export class Input {
   get state() {
     const values = Object.entries(this.fields).map(([name, field]) => [name, field.value]);
     return { kind: this.kind, textStored: this.textStored, ...Object.fromEntries(values) };
+  }
+
+  offerSteps(names, chosen = this.fields.step.value) {
+    const select = this.fields.step;
+    if (String([...select.options].map((option) => option.value)) !== String(names)) {
+      select.replaceChildren(...names.map((name) => new Option(`The output of ${name}`, name)));
+    }
+    select.value = chosen || names.at(-1);
+    this.element.querySelector("[data-later]").hidden = !names.length && this.kind !== "step";
   }
 
   // Text that has just been stored stays in view under its path, so that its author can go on typing.

@@ -19,12 +19,16 @@ let unkept = false;
 
 function open() {
   const query = new URLSearchParams(location.search);
-  const given = { ...form.state, inputs: setup.inputs };
   if (drafts.current) return form.load(drafts.current.state);
-  const latest = !query.has("job") && !query.has("configuration") && drafts.all()[0];
-  if (!latest) return form.load(given);
+  const latest = !setup.asked && drafts.all()[0];
+  form.load(latest ? latest.state : setup.given);
+  if (query.has("add-step")) form.addStep();
+  if (!latest) return;
   drafts.use(query.has("input") ? undefined : latest);
-  form.load(query.has("input") ? { ...latest.state, inputs: given.inputs } : latest.state);
+  if (query.has("input")) {
+    const { current, steps, ...job } = form.state;
+    form.load({ ...job, steps: [{ ...steps[0], inputs: setup.given.steps[0].inputs }, ...steps.slice(1)] });
+  }
   status.textContent = "This is your latest work.";
 }
 
@@ -43,9 +47,15 @@ function listDrafts() {
 function switchDraft() {
   const draft = drafts.all().find((each) => each.id === menu.value);
   if (!draft && menu.value !== "afresh") return;
-  drafts.use(draft);
-  form.load(draft?.state ?? setup.wordCount);
   menu.value = "";
+  replaceWork(draft?.state ?? setup.wordCount, draft);
+}
+
+// What was there stays as a draft.
+function replaceWork(state, draft) {
+  drafts.use(draft);
+  form.load(state);
+  byId("example")?.remove();
   changed();
   listDrafts();
 }
@@ -57,17 +67,18 @@ async function act(action) {
   sending = refusal.hidden = true;
   status.textContent = WAITING[action];
   try {
-    const inputs = [...form.inputs];
-    const sent = [];
-    for (const input of inputs) sent.push(await input.content());
-    const body = new URLSearchParams(new FormData(element));
-    body.set("action", action);
-    for (const pair of sent.flatMap(Object.entries)) body.append(...pair);
+    const inputs = form.steps.map((step) => [...step.inputs]);
+    const job = form.state;
+    for (const [number, step] of job.steps.entries()) {
+      step.inputs = [];
+      for (const input of inputs[number]) step.inputs.push(await input.content());
+    }
+    const body = new URLSearchParams({ action, job: JSON.stringify(job) });
     // A new test takes the place of one that is still running.
     const kill = action === "test" && result.querySelector("[data-kill]")?.dataset.kill;
     if (kill) send(kill).catch(() => {});
     const answer = await send(element.dataset.send, body);
-    inputs.forEach((input, number) => input.storedAt(answer.paths[number], sent[number]));
+    inputs.forEach((own, step) => own.forEach((input, n) => input.storedAt(answer.paths[step][n], job.steps[step].inputs[n])));
     changed();
     show(answer);
   } catch (error) {
@@ -94,8 +105,10 @@ function resultArrived() {
   status.textContent = result.querySelector("[data-summary]")?.dataset.summary ?? status.textContent;
   const failure = result.querySelector(".failure");
   const program = failure?.dataset.program;
-  const blamed = program === "combiner" && form.reuse.checked ? "reducer" : program;
-  for (const editor of form.editors) {
+  const step = form.names.indexOf(failure?.dataset.step);
+  if (step >= 0 && step !== form.current) form.show(step);
+  const blamed = program === "combiner" && form.step.values.combine_with_reducer ? "reducer" : program;
+  for (const editor of form.view.editors) {
     const line = blamed === editor.role && Number(failure.dataset.line);
     if (line) editor.mark(line, failure.querySelector(".message").textContent);
     else editor.unmark();
@@ -113,16 +126,15 @@ function refuse(error) {
   refusal.scrollIntoView({ block: "nearest" });
 }
 
-async function uploadSource(editor, chooser) {
-  const body = new FormData();
-  body.append("files", chooser.files[0]);
-  refusal.hidden = true;
-  try {
-    editor.text = (await send(element.dataset.source, body)).text;
-  } catch (error) {
-    refuse(error);
-  }
-  chooser.value = "";
+function whenChosen(chooser, url, use) {
+  chooser.addEventListener("change", async () => {
+    if (!chooser.files.length) return;
+    const body = new FormData();
+    for (const file of chooser.files) body.append("files", file);
+    refusal.hidden = true;
+    await send(url, body).then(use, refuse);
+    chooser.value = "";
+  });
 }
 
 function testOnControlEnter(event) {
@@ -140,10 +152,10 @@ element.addEventListener("submit", (event) => {
   event.preventDefault();
   act(event.submitter?.value ?? "test");
 });
-for (const editor of form.editors) {
-  const chooser = element.querySelector(`[data-role=${editor.role}] [type=file]`);
-  chooser.addEventListener("change", () => chooser.files.length && uploadSource(editor, chooser));
+for (const editor of form.view.editors) {
+  whenChosen(element.querySelector(`[data-role=${editor.role}] [type=file]`), element.dataset.source, ({ text }) => (editor.text = text));
 }
+whenChosen(byId("import"), element.dataset.import, (state) => replaceWork(state));
 menu.addEventListener("focus", listDrafts);
 menu.addEventListener("change", switchDraft);
 result.addEventListener("htmx:afterSwap", (event) => event.target === result && resultArrived());
