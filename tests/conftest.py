@@ -1,3 +1,4 @@
+import atexit
 import os
 import shutil
 import tempfile
@@ -5,6 +6,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.operations.servers import Postgres
 from tests.support import Runner
 from webmapreduce.engines.local import merge, sort, spill
 from webmapreduce.sandbox.client import Sandbox
@@ -21,6 +23,10 @@ for name in [name for name in os.environ if name.startswith("WMR_")]:
     del os.environ[name]
 DATA = os.environ["WMR_DATA"] = tempfile.mkdtemp(prefix="wmr-tests-")
 os.environ["WMR_CACHE"] = f"{DATA}/cache"  # for every site and command, so that each harness is prepared once
+if os.environ.get("TEST_ON_POSTGRESQL"):
+    postgres = Postgres().__enter__()
+    atexit.register(postgres.__exit__)
+    os.environ["WMR_DATABASE"] = postgres.new_database()
 open_site()
 
 

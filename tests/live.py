@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 
 import psutil
 import requests
@@ -10,12 +11,15 @@ import requests
 from tests.support import COUNT_MAPPER, COUNT_REDUCER, WMR, all_gone, eventually
 
 PASSWORD = "two-lazy-otters"
+LISTENING = r"(?:at|on) (http\S+:(\d+))\n"
 
 
 class LiveSite:
     def __init__(self, folder, wrapper=(), **settings):
         self.folder, self.data, self.wrapper = folder, folder / "data", list(wrapper)
-        self.env = os.environ | {"WMR_DATA": str(self.data)} | {f"WMR_{k.upper()}": str(v) for k, v in settings.items()}
+        self.env = {name: value for name, value in os.environ.items() if name != "WMR_DATABASE"}
+        self.env |= {"WMR_DATA": str(self.data)} | {f"WMR_{k.upper()}": str(v) for k, v in settings.items()}
+        self.folder.mkdir(exist_ok=True)
         self.port = 0
 
     def __enter__(self):
@@ -33,7 +37,7 @@ class LiveSite:
         with (self.folder / "log").open("w") as log:
             command = [*self.wrapper, WMR, "serve", "--port", str(self.port)]
             self.process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log)
-        ready = eventually(lambda: self.process.poll() is not None or re.search(r"at (http\S+:(\d+))", self.printed()))
+        ready = eventually(lambda: self.process.poll() is not None or re.search(LISTENING, self.printed()))
         assert ready is not True, self.printed()
         self.url, self.port = ready[1], int(ready[2])
         eventually(lambda: Api(self.url).get("/health").ok)
@@ -57,9 +61,23 @@ class LiveSite:
         assert (done.returncode == 0) == check, done.stderr
         return done.stdout.strip() if check else done.stderr
 
+    def django(self, *arguments):
+        command = [sys.executable, "-m", "django", *arguments, "--settings", "webmapreduce.web.django_settings"]
+        subprocess.run(command, env=self.env, check=True, capture_output=True)
+
     def api(self, name, role="student"):
-        self.wmr("user", "add", name, "--role", role)
-        return Api(self.url, self.wmr("user", "token", name))
+        return self.apis(name, role=role)[0]
+
+    def apis(self, *names, role="student"):
+        self.wmr("user", "add", *names, "--role", role)
+        return [Api(self.url, token) for token in self.wmr("user", "token", *names).split()]
+
+    def choose_password(self, name, session=None):
+        link = self.wmr("user", "reset", name).split()[1].removeprefix(self.url)
+        assert (session or Api(self.url)).fill_in(link, new_password1=PASSWORD, new_password2=PASSWORD).history
+
+    def log_in(self, name, password, session=None):
+        return (session or Api(self.url)).fill_in("/login", username=name, password=password)
 
 
 class Api(requests.Session):
@@ -70,6 +88,12 @@ class Api(requests.Session):
 
     def request(self, method, url, **options):
         return super().request(method, self.url + url, timeout=120, **options)
+
+    def fill_in(self, path, **fields):
+        """A page's form, as a browser sends it."""
+        page = self.get(path)
+        fields["csrfmiddlewaretoken"] = self.cookies["wmr_csrf"]
+        return self.post(path, data=fields, headers={"Referer": page.url})
 
     def submit(self, wait=0, **fields):
         job = {"language": "python3", "mapper": COUNT_MAPPER, "reducer": COUNT_REDUCER, "input_text": "b a b"} | fields

@@ -24,8 +24,10 @@ def serve(host: str, port: int) -> None:
     name = socket.gethostname() if listening.is_unspecified else f"[{host}]" if ":" in host else host
     # A loopback site answers only to its own names, so that no web page can reach it under another.
     os.environ["WEBMAPREDUCE_SERVED_HOST"] = name if listening.is_loopback or settings.url else "*"
-    (settings.data / "address").write_text(f"http://{name}:{port}")
-    lines = [f"webmapreduce is running at {site.address()}", f"Its data is in {settings.data}. Ctrl+C stops it."]
+    served = f"http://{name}:{port}"
+    (settings.data / "address").write_text(served)
+    where = f"{settings.url.rstrip('/')} and listens on {served}" if settings.url else served
+    lines = [f"webmapreduce is running at {where}", f"Its data is in {settings.data}. Ctrl+C stops it."]
     if site.owner_mode():
         lines.append(f"Owner mode: one account, and no sign-up. {NO_SANDBOX}")
     if credentials.needs_administrator():

@@ -15,13 +15,14 @@ def user() -> None:
 @user.command()
 @NAMES
 @click.option("--role", type=click.Choice(["student", "instructor", "admin"]), default="student", show_default=True)
-def add(names: tuple[str, ...], role: str) -> None:
+@click.option("--ldap", is_flag=True, help="They log in with the directory's password, and need no link.")
+def add(names: tuple[str, ...], role: str, ldap: bool) -> None:
     """Add accounts, and print a one-time link for each."""
     from webmapreduce.web import site
     from webmapreduce.web.accounts import credentials
 
-    for each in credentials.add_users(names, role):
-        click.echo(f"{each}\t{site.address()}{credentials.new_link(each)}")
+    for each in credentials.add_users(names, role, from_ldap=ldap):
+        click.echo(each if ldap else f"{each}\t{site.address()}{credentials.new_link(each)}")
 
 
 @user.command()
@@ -51,4 +52,5 @@ def list_users() -> None:
     from webmapreduce.web.accounts.models import User
 
     for each in User.objects.order_by("username"):
-        click.echo(f"{each}\t{each.role}" + ("" if each.is_active else "\tmay not log in"))
+        notes = ["LDAP"] * each.from_ldap + ["may not log in"] * (not each.is_active)
+        click.echo("\t".join([each.username, each.role, *notes]))

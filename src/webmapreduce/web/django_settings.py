@@ -5,9 +5,11 @@ from urllib.parse import urlsplit
 
 from webmapreduce.model.units import MIB
 from webmapreduce.settings import load_settings
+from webmapreduce.web.database.config import database_config
+from webmapreduce.web.proxy import prefix_of
 
 WMR = load_settings()
-_url = urlsplit(WMR.url)
+_url, _prefix = urlsplit(WMR.url), prefix_of(WMR.url)
 _secret = WMR.data / "secret"
 
 DEBUG = False
@@ -18,6 +20,8 @@ ALLOWED_HOSTS = [
     *filter(None, [_url.hostname, os.environ.get("WEBMAPREDUCE_SERVED_HOST")]),
 ]
 CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if WMR.url else []
+FORCE_SCRIPT_NAME = _prefix or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = _prefix or "/"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
 # Cookies ignore ports, so the default names would clash with any other Django site on this host.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "wmr_session", "wmr_csrf"
@@ -69,21 +73,10 @@ TEMPLATES = [
         },
     }
 ]
-STATIC_URL = "/static/"
+STATIC_URL = f"{_prefix}/static/"
 WHITENOISE_USE_FINDERS = True  # straight from the packages, with no collectstatic step
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": WMR.data / "site.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
-        },
-    }
-}
+DATABASES = {"default": database_config(WMR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

@@ -1,10 +1,12 @@
 """Turn a refusal into a page, or into JSON for a script."""
 
+import sys
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -48,7 +50,7 @@ class ShowErrors(MiddlewareMixin):
 def back(request: HttpRequest, *, otherwise: str, gone: str = "") -> HttpResponse:
     """Return to the page that a form was sent from, unless that is unknown or has just been deleted."""
     page = request.headers.get("Referer", "")
-    ours = url_has_allowed_host_and_scheme(page, request.get_host())
+    ours = url_has_allowed_host_and_scheme(page, {request.get_host(), urlsplit(site.settings().url).netloc})
     return HttpResponseRedirect(page if ours and urlsplit(page).path != gone else otherwise)
 
 
@@ -70,10 +72,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Plain, because the database behind a page may be what failed."""
-    message = "Something went wrong on the server. Try again, and tell its administrator if this goes on."
+    status, cause = 500, "Something went wrong on the server."
+    if isinstance(sys.exception(), OperationalError):
+        status, cause = 503, "The site's database is not answering."
+    message = f"{cause} Try again, and tell its administrator if this goes on."
     if wants_json(request):
-        return JsonResponse({"detail": message}, status=500)
-    return HttpResponse(message, status=500, content_type="text/plain")
+        return JsonResponse({"detail": message}, status=status)
+    return HttpResponse(message, status=status, content_type="text/plain")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

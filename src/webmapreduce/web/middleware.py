@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from webmapreduce.web.errors import error_response, wants_json
@@ -36,4 +37,4 @@ class LoginRequired(LoginRequiredMiddleware):
             return error_response(request, 401, "Your login has expired.")
         if page := request.headers.get("HX-Current-URL"):
             return HttpResponseClientRedirect(redirect_to_login(urlsplit(page).path).url)
-        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+        return redirect_to_login(request.get_full_path() if request.method == "GET" else reverse("workbench"))

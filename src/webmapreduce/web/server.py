@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from wsgiref.types import WSGIApplication
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import get_resolver
@@ -19,6 +20,7 @@ from granian.log import LogLevels
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.web import site
+from webmapreduce.web.proxy import as_the_browser_sent
 
 CONNECTIONS, THREADS = 2048, 256  # for each web process
 STOP_SECONDS = 3
@@ -70,14 +72,17 @@ def serve(address: str, port: int, when_ready: Callable[[], None]) -> None:
         server.serve(target_loader=functools.partial(_application, os.getpid()), wrap_loader=False)
 
 
-def _application(server: int) -> WSGIHandler:
+def _application(server: int) -> WSGIApplication:
     """Runs in each web process. It loads what the first request would otherwise wait for."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     site.end_with_parent(server)
     site.start_django()
     site.sandbox()
     get_resolver().reverse_dict  # noqa: B018
-    return WSGIHandler()
+    handler, url = WSGIHandler(), site.settings().url
+    if not url:  # there is no proxy, so nobody's word is taken for a client's address
+        return handler
+    return lambda request, respond: handler(as_the_browser_sent(request, url), respond)
 
 
 def _listening(address: str, port: int) -> bool:

@@ -7,24 +7,26 @@ import resource
 import secrets
 import threading
 import time
-import zoneinfo
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django
 from django.conf import settings as django_settings
-from django.core.management import call_command
+from django.db import connection
 
-from webmapreduce.engines.local.checkup import exposure
 from webmapreduce.engines.local.slots import slot_count
 from webmapreduce.model.errors import InputError
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.sandbox.kernel import landlock_abi
 from webmapreduce.settings import Settings, load_settings
 from webmapreduce.storage.disk import disk_fault
+from webmapreduce.web.checks import check_settings
+from webmapreduce.web.database.schema import plain_errors, upgrade
 
 FOLDERS = ("datasets", "jobs", "scratch", "locks")
+UNFINISHED = "restore-unfinished"
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 MOST_WEB_PROCESSES = 4
 BACKGROUND_NICENESS = 10
@@ -34,32 +36,49 @@ _starting = threading.Lock()
 def open_site() -> None:
     """Start Django, after making or upgrading the data folder."""
     chosen = load_settings()
-    if problem := exposure(chosen):
-        raise InputError(problem)
-    if chosen.url and not chosen.url.startswith(("http://", "https://")):
-        raise InputError(f'The setting url must start with http:// or https://, unlike "{chosen.url}".')
-    try:
-        zoneinfo.ZoneInfo(chosen.time_zone)
-    except (KeyError, ValueError, OSError) as error:
-        raise InputError(
-            f'The setting time_zone must be a name like America/Chicago, not "{chosen.time_zone}".'
-        ) from error
-    os.umask(0o077)
+    check_settings(chosen)
     with suppress(ValueError):  # each connection and each running test holds descriptors
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    try:
+    with start_lock(chosen.data), plain_errors():
+        if (chosen.data / UNFINISHED).exists():
+            raise InputError(f"A restore into {chosen.data} was cut short. Restore again, into a new folder.")
+        if not (chosen.data / "secret").exists():
+            (chosen.data / "secret.new").write_text(secrets.token_urlsafe(50))
+            (chosen.data / "secret.new").rename(chosen.data / "secret")
+        start_django()
+        refuse_mismatch(chosen)
         for name in FOLDERS:
-            (chosen.data / name).mkdir(parents=True, exist_ok=True)
-        with (chosen.data / "locks/start").open("a") as lock:
+            (chosen.data / name).mkdir(exist_ok=True)
+        upgrade(chosen.data)
+
+
+@contextmanager
+def start_lock(data: Path) -> Iterator[None]:
+    """One process at a time makes, upgrades or restores a site. All that it makes is private."""
+    os.umask(0o077)
+    try:
+        (data / "locks").mkdir(parents=True, exist_ok=True)
+        with (data / "locks/start").open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (chosen.data / "secret").exists():
-                (chosen.data / "secret.new").write_text(secrets.token_urlsafe(50))
-                (chosen.data / "secret.new").rename(chosen.data / "secret")
-            start_django()
-            call_command("migrate", verbosity=0, skip_checks=True)
+            yield
     except OSError as error:
-        raise InputError(f"The data folder {chosen.data} cannot be used: {error.strerror}.") from error
+        raise InputError(f"The data folder {data} cannot be used: {error.strerror}.") from error
+
+
+def refuse_mismatch(chosen: Settings) -> None:
+    """A folder and a database belong together. With another database, new jobs would take old ones' folders."""
+    tables = connection.introspection.table_names()
+    if not tables and (any(chosen.data.glob("jobs/*")) or any(chosen.data.glob("datasets/*"))):
+        raise InputError(
+            f"{chosen.data} holds a site's files, but the database is empty. Check the setting database. "
+            "To move a site to another database, use wmr backup and wmr restore."
+        )
+    if tables and chosen.database and not (chosen.data / "jobs").exists():
+        raise InputError(
+            f"The database is in use, but not by a site in {chosen.data}. "
+            "Set WMR_DATA to the data folder that goes with it, or make a new database."
+        )
 
 
 def start_django() -> None:
@@ -73,9 +92,11 @@ def settings() -> Settings:
 
 
 def address() -> str:
-    """For links that are made outside a request: the public address, or the one last served."""
-    served = settings().data / "address"
-    return settings().url.rstrip("/") or (served.read_text() if served.exists() else DEFAULT_ADDRESS)
+    """What goes before a path from `reverse`, in a link: the public scheme and host, or those last served."""
+    url, served = urlsplit(settings().url), settings().data / "address"
+    if url.netloc:
+        return f"{url.scheme}://{url.netloc}"
+    return served.read_text() if served.exists() else DEFAULT_ADDRESS
 
 
 def web_process_count() -> int:

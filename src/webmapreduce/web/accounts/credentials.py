@@ -22,11 +22,13 @@ KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another 
 
 
 @transaction.atomic
-def add_users(names: Sequence[str], role: str) -> list[User]:
-    """All of them, or none. They have no password until they follow a link."""
+def add_users(names: Sequence[str], role: str, *, from_ldap: bool = False) -> list[User]:
+    """All of them, or none. They have no password until they follow a link, or ever if the directory has it."""
+    if from_ldap and not site.settings().ldap_url:
+        raise InputError("This site has no directory. Set ldap_url first.")
     users, problems = [], []
     for name in names:
-        user = User(username=name.lower(), role=role)
+        user = User(username=name.lower(), role=role, from_ldap=from_ldap)
         user.set_unusable_password()
         try:
             user.full_clean()
@@ -51,6 +53,8 @@ def user_named(name: str) -> User:
 @transaction.atomic
 def new_link(user: User | None) -> str:
     """The link's path. Any earlier link for the same user stops working."""
+    if user and user.from_ldap:
+        raise InputError(f"{user} logs in with the directory's password, which cannot be set here.")
     secret = secrets.token_urlsafe(24)
     Link.objects.filter(user=user).delete()
     Link.objects.create(digest=_digest(secret), user=user, expires=timezone.now() + LINK_LIFE)

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth
 
-from webmapreduce.model.errors import QuotaError
+from webmapreduce.model.errors import HostError, QuotaError
 from webmapreduce.web.accounts.access import count_login, forgive
 from webmapreduce.web.accounts.credentials import key_is_valid
 from webmapreduce.web.accounts.models import User
@@ -19,10 +19,14 @@ class LoginForm(auth.AuthenticationForm):
             return self.cleaned_data
         username = self.cleaned_data["username"].lower()[:64]
         try:
-            count_login(username, self.request.META.get("REMOTE_ADDR", ""))
+            failure = count_login(username, self.request.META.get("REMOTE_ADDR", ""))
         except QuotaError as error:
             raise forms.ValidationError(str(error)) from error
-        values = super().clean()
+        try:
+            values = super().clean()
+        except HostError as error:
+            failure.delete()  # no password was tried
+            raise forms.ValidationError(str(error)) from error
         forgive(username)
         return values
 

@@ -27,6 +27,7 @@ class User(AbstractBaseUser):
     )
     role = models.CharField(max_length=16, choices=Role, default=Role.STUDENT)
     is_active = models.BooleanField("may log in", default=True)
+    from_ldap = models.BooleanField(default=False)  # the directory checks its password, and the site keeps none
     storage_mib = models.PositiveIntegerField("storage quota in MiB", null=True, blank=True)
     joined = models.DateTimeField(auto_now_add=True)
 

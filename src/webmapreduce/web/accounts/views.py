@@ -19,7 +19,11 @@ USED_LINK = "This link has been used or has expired. Ask for a new one."
 log_in = LoginView.as_view(
     template_name="accounts/login.html",
     authentication_form=forms.LoginForm,
-    extra_context={"owner_mode": site.owner_mode, "needs_administrator": credentials.needs_administrator},
+    extra_context={
+        "owner_mode": site.owner_mode,
+        "needs_administrator": credentials.needs_administrator,
+        "has_directory": lambda: bool(site.settings().ldap_url),
+    },
 )
 
 
@@ -62,7 +66,8 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def account(request: Request, secret: str = "") -> HttpResponse:
-    form = forms.ChangePasswordForm(request.user, request.POST if request.POST and not secret else None)
+    changing = request.POST and not secret and not request.user.from_ldap
+    form = forms.ChangePasswordForm(request.user, request.POST if changing else None)
     form.fields["old_password"].widget.attrs.pop("autofocus", None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())

@@ -1,0 +1,1 @@
+"""A Django backend for PostgreSQL that keeps SQLite's promises."""

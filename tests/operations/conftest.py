@@ -1,0 +1,16 @@
+import pytest
+
+from tests.operations.servers import Postgres
+from tests.support import need
+from webmapreduce.sandbox.kernel import landlock_abi
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _sandboxed():
+    need(landlock_abi(), "a kernel with Landlock")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
