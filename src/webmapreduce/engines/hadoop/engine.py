@@ -201,7 +201,7 @@ class HadoopJob:
     def tidy(self) -> None:
         try:
             if not self.over and self.ledger.application:
-                self.place.yarn.kill(self.ledger.application)
+                self.place.kill(self.ledger.application)
             self.place.folder.remove() if self.over or self.ledger.application else self.place.abandon()
         except (WmrError, OSError) as error:
             logger.info("%s is left on the cluster: %s", self.place.folder, error)

@@ -5,11 +5,12 @@ import getpass
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from webmapreduce.cluster.installation import Installation, find_installation
-from webmapreduce.engines.hadoop.yarn import Yarn
+from webmapreduce.engines.hadoop.yarn import Yarn, job_id
 from webmapreduce.model.errors import HostError
+from webmapreduce.model.report import Application
 from webmapreduce.settings import Settings
 from webmapreduce.storage.locations import RemotePath
 
@@ -38,8 +39,7 @@ class Workplace:
             raise HostError(NO_HADOOP)
         if not hadoop.hdfs_host:
             raise HostError(f"The configuration in {hadoop.configuration} names no HDFS as its fs.defaultFS.")
-        user = os.environ.get("HADOOP_USER_NAME") or getpass.getuser()
-        parent = RemotePath("hdfs", hadoop.hdfs_host, settings.hadoop_folder or f"/user/{user}/wmr-jobs")
+        parent = RemotePath("hdfs", hadoop.hdfs_host, settings.hadoop_folder or f"/user/{_user()}/wmr-jobs")
         return cls(hadoop, parent / identity)
 
     @property
@@ -66,5 +66,16 @@ class Workplace:
         ticket = self.ticket()
         seen = ticket and self.yarn.find(ticket.tag)
         if seen and not seen.ended and seen.progress.application:
-            self.yarn.kill(seen.progress.application)
+            self.kill(seen.progress.application)
         self.folder.remove()
+
+    def kill(self, application: Application) -> None:
+        """A job that is killed does not remove what its client staged."""
+        self.yarn.kill(application)
+        staging = self.hadoop.setting("yarn.app.mapreduce.am.staging-dir") or "/tmp/hadoop-yarn/staging"
+        with contextlib.suppress(OSError):
+            replace(self.folder, path=f"{staging}/{_user()}/.staging/{job_id(application.id)}").remove()
+
+
+def _user() -> str:
+    return os.environ.get("HADOOP_USER_NAME") or getpass.getuser()

@@ -17,7 +17,6 @@ from webmapreduce.model.units import printable
 from webmapreduce.sandbox import kernel
 
 APPLICATIONS = ("org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application")
-JOBS = ("org.apache.hadoop.mapred.JobClient",)
 # By default a client tries for a quarter of an hour.
 IMPATIENT = (
     "-Dyarn.resourcemanager.connect.max-wait.ms=3000",
@@ -70,13 +69,12 @@ class Yarn:
         return printable(" ".join(found[1].split())[:500]) if found else ""
 
     def kill(self, application: Application) -> None:
-        """Through the job's master, which then writes its history and removes its files."""
-        self._ask(*JOBS, *IMPATIENT, "-kill", application.id.replace("application", "job"))
+        self._ask(*APPLICATIONS, *IMPATIENT, "-kill", application.id)
 
     def application(self, name: str, yarn: str = "") -> Application:
         secure = self.hadoop.setting("mapreduce.jobhistory.http.policy") == "HTTPS_ONLY"
         history = self.hadoop.setting(f"mapreduce.jobhistory.webapp.{'https.' * secure}address")
-        job = name.replace("application", "job")
+        job = job_id(name)
         return Application(
             name,
             yarn and f"{yarn}/cluster/app/{name}",
@@ -138,6 +136,10 @@ class Submission:
         progress = progress_of(*(int(share) / 100 for share in shares[-1])) if shares else Progress(Phase.QUEUE)
         application = self._yarn.application(f"application_{submitted[2]}", submitted[1] or "")
         return Sighting(replace(progress, application=application), ended)
+
+
+def job_id(application_id: str) -> str:
+    return application_id.replace("application", "job")
 
 
 def progress_of(mapped: float, reduced: float) -> Progress:

@@ -45,7 +45,7 @@ def publish(job: Job, result: JobResult, output: Path, fingerprint: str, row: Ca
             result, kept = replace(result, notes=(*result.notes, note)), 0
             records.remove(folder)
         if queue.finish(
-            job, result.failure, footprint=job.footprint + kept, fingerprint=fingerprint, **_figures(result)
+            job, result.failure, footprint=job.footprint + kept, fingerprint=fingerprint, **_figures(job, result)
         ):
             if shelve and not result.failure:
                 Job.objects.filter(id=job.id).update(output=_new_output(job, result, shelve(), size))
@@ -63,10 +63,9 @@ def _quota_is_the_cause(result: JobResult, size: int, room: int) -> bool:
     return size > room
 
 
-def _figures(result: JobResult) -> dict[str, object]:
+def _figures(job: Job, result: JobResult) -> dict[str, object]:
     figures = {"counters": asdict(result.counters), "measures": asdict(result.measures)}
-    application = result.application and asdict(result.application)
-    return {**figures, "notes": result.notes, "rounds": result.rounds, "application": application}
+    return {**figures, "notes": result.notes, "rounds": result.rounds} | queue.news_of(job, result.application)
 
 
 def _new_output(job: Job, result: JobResult, location: str, size: int) -> Dataset:

@@ -14,7 +14,7 @@ from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from webmapreduce.model.errors import Abandoned, Failure, Killed
-from webmapreduce.model.report import Phase, Progress
+from webmapreduce.model.report import Application, Phase, Progress
 from webmapreduce.web.jobs.models import Job
 
 LEASE = timedelta(seconds=10)
@@ -70,13 +70,16 @@ def claim(job: Job) -> bool:
 
 def renew(job: Job, progress: Progress) -> type[Killed | Abandoned] | None:
     """What the attempt should end with, unless it should go on."""
-    changes: dict[str, Any] = {"lease": timezone.now() + LEASE, "progress": _shares(progress)}
-    # An attempt that has found an earlier one's application knows less about it than that one did.
-    if progress.application and progress.application.id != (job.application or {}).get("id"):
-        changes["application"] = asdict(progress.application)
+    changes = {"lease": timezone.now() + LEASE, "progress": _shares(progress)} | news_of(job, progress.application)
     if not held(job).update(**changes):
         return Abandoned
     return Killed if held(job).filter(kill_requested=True).exists() else None
+
+
+def news_of(job: Job, application: Application | None) -> dict[str, Any]:
+    """An attempt that has found an earlier one's application knows less about it than the row does."""
+    known = (job.application or {}).get("id")
+    return {"application": asdict(application)} if application and application.id != known else {}
 
 
 def started_before(seconds: float) -> datetime:
