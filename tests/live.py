@@ -31,7 +31,7 @@ class LiveSite:
 
     def __exit__(self, *_):
         self.stop()
-        assert "Traceback" not in self.printed()
+        assert "Traceback" not in self.printed(), self.printed()
 
     def start(self):
         with (self.folder / "log").open("w") as log:

@@ -80,7 +80,9 @@ def test_more_waiting_requests_than_postgresql_has_connections(live):
                 lambda: sum(each.raddr[1:] == (live.port,) for each in psutil.Process().net_connections()) >= 150
             )
             assert ann.submit(wait=60, test=True)["state"] == "succeeded"
-            assert ask(live, f"SELECT count(*) {OURS}")[0][0] <= 2 * MOST_CONNECTIONS + 3  # the worker, and its job
+            assert (
+                ask(live, f"SELECT count(*) {OURS}")[0][0] <= 2 * MOST_CONNECTIONS + 4
+            )  # serve, the worker, and its job
         finally:
             ann.post(f"/api/jobs/{endless['id']}/kill")
         assert {each.result()["state"] for each in waits} == {"killed"}

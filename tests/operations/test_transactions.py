@@ -10,7 +10,9 @@ from django.db import IntegrityError, connection, transaction
 
 from tests.web.people import Person
 from webmapreduce.model.errors import InputError
+from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.backup import snapshot
 from webmapreduce.web.jobs.models import Job
 
 
@@ -60,6 +62,29 @@ def test_failures_roll_back_and_use_up_no_connections(row):
         with ThreadPoolExecutor(1) as thread:
             thread.submit(fail).result()
     assert row.get().storage_mib == 0
+
+
+def test_a_snapshot_has_the_files_of_its_rows_whatever_comes_and_goes(tmp_path, monkeypatch):
+    ann, no_writes = Person(), snapshot._no_writes
+    early, doomed = (ann.upload({f"{name}/a.txt": name.encode()}) for name in ("early", "doomed"))
+
+    def replace(old, name):
+        """In another thread, which has a connection of its own."""
+
+        def work():
+            assert ann.api.delete(f"/api/datasets/{old['id']}").status_code == 204
+            ann.upload({f"{name}/a.txt": name.encode()})
+
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(closing(work)).result()
+
+    monkeypatch.setattr(snapshot, "CLOCK_TICK_SECONDS", 0.02)  # so that the first walk's listings are used again
+    monkeypatch.setattr(snapshot, "_no_writes", lambda: replace(early, "between") or no_writes())
+    with snapshot.snapshot(site.settings(), tmp_path) as folders:
+        replace(doomed, "late")
+        roots = [str(site.settings().data / each) for each in ann.user.datasets.values_list("location", flat=True)]
+        assert sorted(folders[root].files["a.txt"].read_text() for root in roots) == ["between\n", "doomed\n"]
+    assert sorted(each.name for each in ann.user.datasets.all()) == ["between", "late"]
 
 
 def test_nul_is_stored_or_refused_in_words(row):

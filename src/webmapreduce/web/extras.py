@@ -9,5 +9,5 @@ def require_extra(extra: str, setting: str, *modules: str) -> None:
     if not all(map(importlib.util.find_spec, modules)):
         raise InputError(
             f"The setting {setting} needs the extra {extra}, which is not installed. "
-            f"In webmapreduce's folder, run: .venv/bin/pip install -c constraints.txt -e '.[{extra}]'"
+            f"In webmapreduce's folder, run: sh tools/install.sh '[{extra}]'"
         )

@@ -58,6 +58,7 @@ def _options() -> dict[int, Any]:
     return {
         ldap.OPT_NETWORK_TIMEOUT: TIMEOUT_SECONDS,
         ldap.OPT_TIMEOUT: TIMEOUT_SECONDS,
+        ldap.OPT_CONNECT_ASYNC: 1,  # or a TLS handshake with a silent server would spin for ever
         ldap.OPT_REFERRALS: 0,
         **{option: path for option, path in authorities.items() if path},
         ldap.OPT_X_TLS_REQUIRE_CERT: ldap.OPT_X_TLS_DEMAND,
