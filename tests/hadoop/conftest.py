@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import requests
 
 from tests.support import WMR, need
 from webmapreduce.cluster.ports import address
@@ -40,6 +41,14 @@ class Cluster:
         )
         assert done.returncode == 0 or not check, done.stdout + done.stderr
         return done
+
+
+def on_yarn(cluster, application=""):
+    """What the ResourceManager itself says of one application, or of all."""
+    with requests.Session() as session:
+        session.trust_env = False
+        answer = session.get(f"{cluster.yarn}/ws/v1/cluster/apps/{application}", timeout=30).json()
+    return answer["app"] if application else answer["apps"]["app"]
 
 
 @pytest.fixture(scope="session")
