@@ -56,7 +56,8 @@ def test_user_and_dataset_commands(live, tmp_path):
     assert paths == ["/shared/texts", "/shared/texts-2"]
     assert ann.output(ann.submit(wait=60, input_paths=paths, input_text=None)) == "é\t2\n"
     live.wmr("dataset", "remove", "texts-2")
-    assert live.wmr("dataset", "list") == "/shared/texts\t3 bytes\t1 line"
+    listed = [line for line in live.wmr("dataset", "list").splitlines() if not line.startswith("/shared/sample-")]
+    assert listed == ["/shared/texts\t3 bytes\t1 line"]
 
 
 def test_endless_jobs_hold_up_neither_tests_nor_another_user(live):
@@ -88,9 +89,9 @@ def test_a_killed_worker_leaves_nothing_and_its_job_runs_again(live, generations
     ann = live.api("ann")
     job = ann.submit(mapper=SLOW_MAPPER)
     (harness,) = eventually(lambda: harnesses_under(live.process.pid))
-    scratch = list(live.data.glob("scratch/*"))
+    (folder,) = live.data.glob("scratch/*/job")  # the worker's tests of new languages have scratch folders too
     harness.parents()[generations - 1].kill()
-    eventually(lambda: not psutil.pid_exists(harness.pid) and not any(path.exists() for path in scratch))
+    eventually(lambda: not psutil.pid_exists(harness.pid) and not folder.parent.exists())
     assert ann.output(ann.job(job, wait=60)) == "a\t1\nb\t2\n"
 
 

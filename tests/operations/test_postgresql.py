@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.live import LiveSite
-from tests.operations.servers import DATABASE_PASSWORD, query
+from tests.operations.servers import DATABASE_PASSWORD, Postgres, query
 from tests.support import COUNT_MAPPER, ENDLESS_MAPPER, ROOT, WMR, eventually, harnesses_under
 from webmapreduce.web.database.postgresql.pool import MOST_CONNECTIONS
 
@@ -88,7 +88,14 @@ def test_more_waiting_requests_than_postgresql_has_connections(live):
         assert {each.result()["state"] for each in waits} == {"killed"}
 
 
-def test_the_site_heals_after_the_database_was_away(postgres, tmp_path):
+@pytest.fixture
+def own_postgres():
+    with Postgres() as server:
+        yield server
+
+
+def test_the_site_heals_after_the_database_was_away(own_postgres, tmp_path):
+    postgres = own_postgres  # the other site must not lose its database
     live = LiveSite(tmp_path, database=postgres.new_database(), task_slots=2)
     try:
         ann = live.start().api("ann")

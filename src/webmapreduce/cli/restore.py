@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from webmapreduce.cli.site import unwind_on_sigterm
+from webmapreduce.cli.signals import unwind_on_sigterm
 
 
 @click.command()
