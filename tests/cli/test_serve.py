@@ -89,9 +89,10 @@ def test_a_killed_worker_leaves_nothing_and_its_job_runs_again(live, generations
     ann = live.api("ann")
     job = ann.submit(mapper=SLOW_MAPPER)
     (harness,) = eventually(lambda: harnesses_under(live.process.pid))
-    (folder,) = live.data.glob("scratch/*/job")  # the worker's tests of new languages have scratch folders too
+    # The worker's tests of new languages have scratch folders too.
+    (folder,) = [path for path in live.data.glob("scratch/*") if str(path) in str([harness.cwd(), *harness.cmdline()])]
     harness.parents()[generations - 1].kill()
-    eventually(lambda: not psutil.pid_exists(harness.pid) and not folder.parent.exists())
+    eventually(lambda: not psutil.pid_exists(harness.pid) and not folder.exists())
     assert ann.output(ann.job(job, wait=60)) == "a\t1\nb\t2\n"
 
 
