@@ -121,8 +121,17 @@ def run(
             inputs.append(f"{folder}/text")
             Path(inputs[-1]).write_bytes(text.encode(encoding, errors="surrogatepass"))
         step = Step(
-            *("job", language, code[Role.MAPPER], code.get(Role.REDUCER), tuple(inputs), code.get(Role.COMBINER)),
-            *(SortOrder(sort), maps, reduces, skip_header, encoding_named(encoding)),
+            "job",
+            language,
+            code[Role.MAPPER],
+            code.get(Role.REDUCER),
+            tuple(inputs),
+            combiner=code.get(Role.COMBINER),
+            sort=SortOrder(sort),
+            maps=maps,
+            reduces=reduces,
+            skip_header=skip_header,
+            encoding=encoding_named(encoding),
             files={name: os.fspath(path) for name, path in (files or {}).items()},
             repeat=repeat,
             until_zero=until_zero,

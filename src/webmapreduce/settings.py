@@ -26,7 +26,7 @@ class Settings:
     time_zone: str = "UTC"
     cache: str = ""  # by default, in the data folder
     task_slots: int = 0  # 0: as many as the cores and the memory allow
-    database: str = ""  # a PostgreSQL URL; by default, SQLite in the data folder
+    database: str = field(default="", repr=False)  # a PostgreSQL URL; by default, SQLite in the data folder
     storage: str = ""  # a folder on HDFS for new datasets and outputs; by default, the data folder
     engines: str = "local"
     local_input_bytes: int = GIB  # with both engines, a larger input goes to the cluster
@@ -36,7 +36,7 @@ class Settings:
     hadoop_python: str = ""
     ldap_url: str = ""
     ldap_bind_dn: str = ""
-    ldap_bind_password: str = ""
+    ldap_bind_password: str = field(default="", repr=False)
     ldap_base: str = ""
     ldap_filter: str = "(uid=%(user)s)"
     limits: Limits = field(default_factory=Limits)

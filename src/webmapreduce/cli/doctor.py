@@ -9,10 +9,11 @@ import click
 
 from webmapreduce.engines.local.checkup import exposure, self_test
 from webmapreduce.engines.local.engine import LocalEngine
-from webmapreduce.engines.local.slots import Slots, slot_count
+from webmapreduce.engines.local.slots import Slots
 from webmapreduce.languages.cache import fetch_jars
 from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.languages.language import Language
+from webmapreduce.machine import slot_count
 from webmapreduce.model.errors import HostError, InputError
 from webmapreduce.model.units import plural, size_text
 from webmapreduce.pipelines.standalone import scratch_folder

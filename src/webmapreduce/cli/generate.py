@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from webmapreduce.cli.site import unwind_on_sigterm
+from webmapreduce.cli.signals import unwind_on_sigterm
 from webmapreduce.gallery.samples import SAMPLES, SEED, write_sample
 from webmapreduce.model.units import size_text
 from webmapreduce.settings import AMOUNT, UNITS

@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 
 from webmapreduce.cli.display import Display
-from webmapreduce.cli.site import unwind_on_sigterm
+from webmapreduce.cli.signals import unwind_on_sigterm
 from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model.errors import InputError, WmrError
 from webmapreduce.model.job import SortOrder

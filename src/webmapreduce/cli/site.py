@@ -4,8 +4,6 @@ from typing import Any
 
 import click
 
-from webmapreduce.cli.signals import unwind_on_sigterm as unwind_on_sigterm
-
 
 class SiteCommand(click.Command):
     def invoke(self, ctx: click.Context) -> Any:

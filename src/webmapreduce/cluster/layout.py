@@ -10,6 +10,7 @@ from pathlib import Path
 
 from webmapreduce.cluster.ports import choose_ports
 from webmapreduce.cluster.software import find_jars, find_java
+from webmapreduce.machine import core_count, memory_bytes
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.units import MIB
 
@@ -59,6 +60,4 @@ def _link(jars: list[Path], share: Path) -> None:
 
 
 def _tasks_at_once() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MIB
-    return max(MASTERS, min(cores, memory_mb // CONTAINER_MB))
+    return max(MASTERS, min(core_count(), memory_bytes() // MIB // CONTAINER_MB))

@@ -57,6 +57,10 @@ class Crew:
     def do(self, step: Callable[[], Result]) -> Result:
         return self.map(lambda _: step(), [None])[0]
 
+    def rest(self, seconds: float) -> None:
+        self._tick()
+        self.do(lambda: self.stop.wait(seconds))
+
     def _await(self, endings: queue.SimpleQueue[BaseException | None]) -> None:
         while True:
             try:

@@ -4,7 +4,7 @@ import threading
 import time
 from dataclasses import replace
 
-from webmapreduce.model.errors import Failure, LimitError
+from webmapreduce.model.errors import Failure, HostError, LimitError
 from webmapreduce.model.job import JobSpec, Role
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.report import Application, JobResult, Measures, Phase, Progress, TaskReport, Trace, Volume
@@ -19,7 +19,7 @@ LOGS_KEPT = 2
 class Ledger:
     def __init__(self, job: JobSpec) -> None:
         self._job = job
-        self._began = time.monotonic()
+        self._began, self._forgiven = time.monotonic(), 0.0
         self._tallies: dict[Phase, dict[int, Tally]] = {Phase.MAP: {}, Phase.REDUCE: {}}
         self._emitted = dict.fromkeys(Role, 0)
         self._logged = dict.fromkeys(self._tallies, 0)
@@ -36,9 +36,13 @@ class Ledger:
     def seconds(self) -> float:
         return time.monotonic() - self._began
 
-    def begin_at(self, began: float) -> None:
-        """For a job that another process began, at that time of day."""
+    def begin_at(self, began: float, *, forgiven: bool = False) -> None:
+        """For a job that another process began, at that time of day. Time that is `forgiven` is not limited."""
         self._began = time.monotonic() - (time.time() - began)
+        self._forgiven = self.seconds() if forgiven else 0
+
+    def check_time(self) -> None:
+        check_time(self.seconds() - self._forgiven, self._job.limits, self.reported or Progress())
 
     @property
     def application(self) -> Application | None:
@@ -103,6 +107,9 @@ class Ledger:
         return JobResult(self.seconds(), tasks, failure, *findings, self.application)
 
 
-def check_time(seconds: float, limits: Limits) -> None:
+def check_time(seconds: float, limits: Limits, progress: Progress) -> None:
     if seconds > limits.job_seconds:
-        raise LimitError(f"The job passed its time limit of {time_text(limits.job_seconds)}.")
+        message = f"The job passed its time limit of {time_text(limits.job_seconds)}"
+        if progress.phase is Phase.QUEUE:
+            raise HostError(f"{message} while it waited for its turn on the cluster.")
+        raise LimitError(f"{message}.")

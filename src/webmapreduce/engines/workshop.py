@@ -8,7 +8,7 @@ from pathlib import Path
 
 from webmapreduce.engines import Watch
 from webmapreduce.engines.crew import Crew
-from webmapreduce.engines.ledger import Ledger, check_time
+from webmapreduce.engines.ledger import Ledger
 from webmapreduce.engines.notes import why_empty
 from webmapreduce.engines.output import atomic_output
 from webmapreduce.languages.build import build
@@ -38,7 +38,7 @@ class Workshop:
         failure = None
 
         def tick() -> None:
-            check_time(ledger.seconds(), job.limits)
+            ledger.check_time()
             watch(ledger.progress())
 
         try:

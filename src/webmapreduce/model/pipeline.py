@@ -38,8 +38,19 @@ class Step:
 
     def job(self, limits: Limits) -> JobSpec:
         """Without the files behind its paths."""
-        settings = self.sort, self.maps, self.reduces, False, limits, self.combiner, self.params
-        return JobSpec(self.language, self.mapper, self.reducer, (), *settings, dict.fromkeys(self.files, ()))
+        return JobSpec(
+            self.language,
+            self.mapper,
+            self.reducer,
+            inputs=(),
+            sort=self.sort,
+            maps=self.maps,
+            reduces=self.reduces,
+            limits=limits,
+            combiner=self.combiner,
+            params=self.params,
+            side_files=dict.fromkeys(self.files, ()),
+        )
 
     def check(self, limits: Limits, earlier: list[str]) -> None:
         check_name("step", self.name)

@@ -12,6 +12,7 @@ from webmapreduce.engines import Watch
 from webmapreduce.engines.comparison import check_combiner
 from webmapreduce.engines.ledger import check_time
 from webmapreduce.engines.output import move_output
+from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model.errors import Failure, LimitError, WmrError
 from webmapreduce.model.job import InputFile, JobSpec
 from webmapreduce.model.limits import Limits
@@ -47,7 +48,7 @@ class PipelineRun:
     watch: Watch
     test: bool = False
     identity: str = ""
-    fingerprint: str = ""  # of the step in hand
+    fingerprint: str = ""  # of the last step, once the run has reached it
     _outputs: dict[str, AnyPath] = field(default_factory=dict)
 
     def run(self, output: Path) -> JobResult:
@@ -61,24 +62,27 @@ class PipelineRun:
             *earlier, last = self.pipeline.steps
             for number, step in enumerate(earlier):
                 self._outputs[step.name] = self._output_of(number, step)
-            return self._rounds(len(earlier), last, self._job(last), output)
+            job, self.fingerprint = self._job(last)
+            return self._rounds(len(earlier), last, job, output)
         except WmrError as error:
             return JobResult(self._seconds(), (), error.failure)
 
     def _output_of(self, number: int, step: Step) -> AnyPath:
-        job, output = self._job(step), self.engines.scratch / f"step-{number}"
-        if recalled := self.keeper.recall(number, self.fingerprint):
+        (job, fingerprint), output = self._job(step), self.engines.scratch / f"step-{number}"
+        if recalled := self.keeper.recall(number, fingerprint):
             return recalled
         result = self._rounds(number, step, job, output)
         try:
-            kept = self.keeper.keep(number, self.fingerprint, result, output)
+            kept = self.keeper.keep(number, fingerprint, result, output)
         except WmrError as error:
             raise error.at(step.name) from error
         if result.failure:
             raise WmrError(result.failure)
         return kept
 
-    def _job(self, step: Step) -> JobSpec:
+    def _job(self, step: Step) -> tuple[JobSpec, str]:
+        """With its fingerprint."""
+
         def files(path: str, header: bool = False) -> list[InputFile]:
             if path.startswith(STEP):
                 return _parts(self._outputs[name := path.removeprefix(STEP)], name)
@@ -87,9 +91,10 @@ class PipelineRun:
         inputs = tuple(file for path in step.inputs for file in files(path, step.skip_header))
         side_files = {name: tuple(files(path)) for name, path in step.files.items()}
         # Whatever a step is called, and however its paths are spelled, the same work has the same fingerprint.
-        work = (replace(step, name="", inputs=(), files={}), inputs, side_files, self.test)
-        self.fingerprint = hashlib.sha256(ascii(work).encode()).hexdigest()
-        return replace(step.job(self.limits), inputs=inputs, side_files=side_files, test=self.test)
+        job = replace(step.job(self.limits), inputs=inputs, side_files=side_files, test=self.test)
+        made_by = self.engines.name_for(job), catalogue_of(self.engines.settings).named(step.language).fingerprint
+        work = (replace(step, name="", inputs=(), files={}), inputs, side_files, self.test, made_by)
+        return job, hashlib.sha256(ascii(work).encode()).hexdigest()
 
     def _rounds(self, number: int, step: Step, job: JobSpec, output: Path) -> JobResult:
         began, repeats = time.monotonic(), step.repeat > 1
@@ -114,7 +119,7 @@ class PipelineRun:
 
     def _round(self, job: JobSpec, output: Path, start: Progress) -> JobResult:
         def watch(progress: Progress) -> None:
-            self._check_time()
+            self._check_time(progress)
             self.watch(replace(progress, step=start.step, round=start.round))
 
         try:
@@ -129,7 +134,7 @@ class PipelineRun:
             return JobResult(0, (), error.failure)
         return result
 
-    def _check_time(self) -> None:
+    def _check_time(self, progress: Progress) -> None:
         """Each job has its own limits. These hold for all the steps and rounds together."""
         limits = self.limits
         several = len(self.pipeline.steps) > 1 or self.pipeline.steps[0].repeat > 1
@@ -137,7 +142,7 @@ class PipelineRun:
         if several and self.test and self._seconds() > test_seconds:
             message = f"The test passed its limit of {time_text(test_seconds)} for all its steps and rounds."
             raise LimitError(Failure(message, hint="Test it with fewer rounds, or submit it as a standard job."))
-        check_time(self._seconds(), limits)
+        check_time(self._seconds(), limits, progress)
 
     def _seconds(self) -> float:
         return time.monotonic() - self._began

@@ -24,7 +24,10 @@ REFUSALS = {
 
 def connect(host: str) -> "Hdfs":
     """With no host, it is the HDFS of the Hadoop that `wmr run` would use."""
-    hadoop = find_installation(load_settings(), own=True)
+    settings = load_settings()
+    hadoop = find_installation(settings, own=True)
+    if hadoop and hadoop.own and host not in ("", hadoop.hdfs_host):  # its configuration is of no use for another
+        hadoop = find_installation(settings, own=False)
     if not host and not (hadoop and (host := hadoop.hdfs_host)):
         raise InputError(
             "There is no Hadoop here to say where HDFS is. Name its NameNode, as in hdfs://HOST:8020/PATH."

@@ -22,7 +22,8 @@ from webmapreduce.storage.text import can_split, open_file, read_file
 SMALL_JOB_BYTES, LARGEST_SPLIT, IN_PLACE_BYTES = 16 * MIB, 128 * MIB, 8 * MIB
 LAST_SPLIT_SLACK = 1.1  # as FileInputFormat has it
 # Hadoop takes an input's path as a list of patterns, and its ending as a codec.
-PLAIN_PATH = re.compile(r"[A-Za-z0-9/._=@+-]+")
+PLAIN_PATH = re.compile(r"[A-Za-z0-9/._=@+-]{1,400}")
+MOST_IN_PLACE = 250
 OTHER_CODECS = (".deflate", ".lz4", ".lzo", ".lzo_deflate", ".snappy", ".zst")
 GZIP = 31  # zlib's name for the format
 
@@ -74,10 +75,18 @@ def lay_out(bench: Bench, hdfs_host: str) -> Layout:
 
     def ready(number: int) -> tuple[InputFile, bool]:
         file = job.inputs[number]
-        stays = file.location.startswith(f"{prefix}/") and _hadoop_reads(file, prefix, job.limits.line_bytes)
+        stays = number in large and _hadoop_reads(file, prefix, job.limits.line_bytes)
         return file if stays else bench.splittable(number), stays
 
-    once = {file.location: number for number, file in enumerate(job.inputs)}
+    # Each is named on a command line, and takes a task at least. One that is given twice can stay only once.
+    there = {
+        x.location: n
+        for n, x in enumerate(job.inputs)
+        if x.location.startswith(f"{prefix}/") and x.size >= IN_PLACE_BYTES
+    }
+    large = set(
+        sorted(there.values(), key=lambda n: -job.inputs[n].size)[: min(MOST_IN_PLACE, job.limits.map_tasks // 4)]
+    )
     files = bench.crew.map(ready, range(len(job.inputs)))
     size = sum(file.size for file, _ in files)
     count = job.maps or min(
@@ -87,14 +96,14 @@ def lay_out(bench: Bench, hdfs_host: str) -> Layout:
 
     def arrange() -> None:
         waiting: list[InputFile] = []
-        for number, (file, stays) in enumerate(files):
-            if stays and once[file.location] == number:
+        for file, stays in files:
+            if stays:
                 if waiting:
                     layout.add_staged(waiting)
                 layout.add_in_place(file, file.location.removeprefix(prefix))
                 waiting = []
             elif file.size:
-                waiting.append(bench.splittable(number) if stays else file)
+                waiting.append(file)
         if waiting or not layout.tasks:
             layout.add_staged(waiting)
 
@@ -106,7 +115,7 @@ def _hadoop_reads(file: InputFile, prefix: str, line_bytes: int) -> bool:
     """Whether it would find the same lines in the file as we do."""
     path = PurePath(file.location.removeprefix(prefix))
     plain_name = PLAIN_PATH.fullmatch(str(path)) and not is_hidden(path.name) and path.suffix not in OTHER_CODECS
-    if file.size < IN_PLACE_BYTES or file.encoding != "utf-8" or not plain_name or f"{prefix}{path}" != file.location:
+    if file.encoding != "utf-8" or not plain_name or f"{prefix}{path}" != file.location:
         return False
     next(read_file(file, line_bytes), None)  # which refuses what is not text at all
     if path.suffix != ".gz":

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from webmapreduce.engines import keys
 from webmapreduce.engines.attempts import Attempts
@@ -29,17 +30,18 @@ from webmapreduce.tasks.pairs import to_lines
 from webmapreduce.tasks.protocol import Block
 from webmapreduce.tasks.session import Sink
 
+PUT_SECONDS = 120
 GRACE_SECONDS = 600  # the nodes' clocks may differ
 
 
-def main(bundle: Path, phase: Phase) -> int:
+def main(bundle: Path, phase: Phase) -> Literal["succeeded", "reported", "unreported"]:
     plan: Plan = pickle.loads((bundle / PLAN).read_bytes())
     with Sandbox(for_owner=plan.for_owner) as sandbox, tempfile.TemporaryFile(dir=".") as copy:
         task = NodeTask(plan, bundle, sandbox, Feed(sys.stdin.buffer, copy), phase)
         try:
-            task.map() if phase is Phase.MAP else task.reduce()
+            {Phase.MAP: task.map, Phase.REDUCE: task.reduce}[phase]()
             task.output.flush()
-            return 0
+            return "succeeded"
         except Unreadable as error:
             report = replace(task.report(), unreadable=error.args[0])
         except WmrError as error:
@@ -48,8 +50,11 @@ def main(bundle: Path, phase: Phase) -> int:
             failure = HostError(f"A node of the cluster could not write its files: {error.strerror}.").failure
             report = replace(task.report(), failure=failure)
     print(report.failure or "The input cannot be read.", file=sys.stderr)
-    _put(plan.failures, b"\n".join([*task.received, report.line()]))
-    return 1
+    try:
+        _put(plan.failures, b"\n".join([*task.received, report.line()]))
+    except (OSError, subprocess.SubprocessError):
+        return "unreported"
+    return "reported"
 
 
 class NodeTask:
@@ -124,4 +129,4 @@ def _put(folder: str, data: bytes) -> None:
     java = str(Path(os.environ.get("JAVA_HOME", "/usr"), "bin/java"))
     shell = [java, "-Xmx128m", "-XX:TieredStopAtLevel=1", "org.apache.hadoop.fs.FsShell", "-conf", "job.xml"]
     target = f"{folder}/{os.environ['mapreduce_task_attempt_id']}.json"
-    subprocess.run([*shell, "-put", "-f", "-", target], input=data, stdout=sys.stderr)
+    subprocess.run([*shell, "-put", "-f", "-", target], input=data, stdout=sys.stderr, timeout=PUT_SECONDS, check=True)

@@ -15,8 +15,6 @@ HEAP_MIB, OVERHEAD_MIB = 704, 1024
 
 CONTRACT = {
     "mapreduce.framework.name": "yarn",
-    # The whole record is the key, so that values are sorted too. Its first field alone chooses the reducer.
-    "stream.num.map.output.key.fields": 2,
     "mapreduce.partition.keypartitioner.options": "-k1,1",
     "mapreduce.output.fileoutputformat.compress": "false",
     "mapreduce.fileoutputcommitter.marksuccessfuljobs": "true",
@@ -51,6 +49,8 @@ def streaming_arguments(
         **({"mapreduce.job.queuename": settings.hadoop_queue} if settings.hadoop_queue else {}),
         "mapreduce.job.name": tag,
         "mapreduce.job.tags": tag,
+        # A whole shuffle record is the key, so that values are sorted too. Its first field alone chooses the reducer.
+        "stream.num.map.output.key.fields": 1 if job.reducer is None else 2,
         "mapreduce.job.reduces": 0 if job.reducer is None else job.reduces,
         "mapreduce.input.fileinputformat.split.minsize": layout.split_bytes,
         # A small job with one reducer runs whole in its master's container.

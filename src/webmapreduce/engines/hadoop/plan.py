@@ -7,15 +7,15 @@ and no log need be fetched. A failed task has no data, so it writes its report t
 import itertools
 import json
 from dataclasses import asdict, dataclass, field
-from typing import Self
+from typing import Any, Self
 
-from webmapreduce.languages.language import Language
 from webmapreduce.model.errors import Failure
 from webmapreduce.model.job import InputFile, JobSpec, Role
 from webmapreduce.model.report import Measures, TaskReport
 from webmapreduce.tasks.task import Program
 
 PLAN = "plan.pickle"
+RUNNING = ("run", "readable", "flags", "libraries", "env", "tools")
 MARK = b"\xff"  # starts a line of ours in a file, because UTF-8 never holds it
 BELOW_ALL_KEYS = b"\x01"  # starts a line of ours in the shuffle, because records have it escaped
 
@@ -33,7 +33,7 @@ class Stretch:
 class Plan:
     job: JobSpec
     programs: dict[Role, Program]
-    language: Language
+    language: dict[str, Any]  # its RUNNING fields. A plan holds no Path, which one Python cannot unpickle from another
     moved: dict[str, str]  # each path that the language uses, and its copy's within the bundle
     tools: dict[str, dict[str, str]]  # each tool's placeholders, as they are filled where the job was built
     stretches: list[Stretch]

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-TOO_OLD = 78
+TOO_OLD, UNREPORTED = 78, 79  # exit statuses, which are all that Hadoop passes on
 
 if __name__ == "__main__":
     if sys.hexversion < 0x030B0000:
@@ -13,4 +13,4 @@ if __name__ == "__main__":
     from webmapreduce.engines.hadoop.node import main
     from webmapreduce.model.report import Phase
 
-    sys.exit(main(bundle, Phase(sys.argv[1])))
+    sys.exit({"succeeded": 0, "reported": 1, "unreported": UNREPORTED}[main(bundle, Phase(sys.argv[1]))])

@@ -4,6 +4,7 @@ import dataclasses
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
 from webmapreduce.engines.hadoop.plan import Plan
 from webmapreduce.languages.language import Language
@@ -29,13 +30,13 @@ def _language(bundle: Path, plan: Plan) -> Language:
     """A node need have no compiler. What lies beside one that it lacks is sought where the builder had it."""
     given = plan.language
     changes = {old: str(bundle / new) for old, new in plan.moved.items()}
-    found = [tool for tool in given.tools if shutil.which(tool)]
+    found = [tool for tool in given["tools"] if shutil.which(tool)]
     changes |= {key: path for tool, places in plan.tools.items() if tool not in found for key, path in places.items()}
     pattern = re.compile("|".join(map(re.escape, sorted(changes, key=len, reverse=True))))
 
     def moved(word: str) -> str:
         return pattern.sub(lambda old: changes[old[0]], word)
 
-    lists = {name: list(map(moved, getattr(given, name))) for name in ("run", "readable", "flags", "libraries")}
-    env = {name: moved(value) for name, value in given.env.items()}
-    return dataclasses.replace(given, folders=(), prepare=[], tools=found, env=env, **lists)  # type: ignore[arg-type]
+    lists = {name: list(map(moved, given[name])) for name in ("run", "readable", "flags", "libraries")}
+    fields: dict[str, Any] = lists | {"env": {name: moved(value) for name, value in given["env"].items()}}
+    return Language(plan.job.language, (), bundle, plan.job.language, [], source_file="", tools=found, **fields)

@@ -38,7 +38,7 @@ class Workplace:
         if not (hadoop := find_installation(settings, own=own)):
             raise HostError(NO_HADOOP)
         if not hadoop.hdfs_host:
-            raise HostError(f"The configuration in {hadoop.configuration} names no HDFS as its fs.defaultFS.")
+            raise HostError(f"{hadoop.configuration} names no HDFS as fs.defaultFS. Check the setting hadoop_home.")
         parent = RemotePath("hdfs", hadoop.hdfs_host, settings.hadoop_folder or f"/user/{_user()}/wmr-jobs")
         return cls(hadoop, parent / identity)
 
@@ -61,12 +61,16 @@ class Workplace:
         self.folder.remove()
         (self.folder / "failures").make_folder()
 
-    def abandon(self) -> None:
+    def succeeded(self) -> bool:
+        return (self.folder / "output/_SUCCESS").exists()
+
+    def abandon(self, application: Application | None = None) -> None:
         """Stop whatever was submitted from here, and remove the folder."""
-        ticket = self.ticket()
-        seen = ticket and self.yarn.find(ticket.tag)
-        if seen and not seen.ended and seen.progress.application:
-            self.kill(seen.progress.application)
+        if not application and (ticket := self.ticket()) and not self.succeeded():
+            seen = self.yarn.find(ticket.tag)
+            application = seen.progress.application if seen and not seen.ended else None
+        if application:
+            self.kill(application)
         self.folder.remove()
 
     def kill(self, application: Application) -> None:
@@ -78,4 +82,5 @@ class Workplace:
 
 
 def _user() -> str:
+    """Under Kerberos, Hadoop goes by the ticket instead. docs/hadoop.md asks that the two agree."""
     return os.environ.get("HADOOP_USER_NAME") or getpass.getuser()

@@ -149,9 +149,10 @@ def progress_of(mapped: float, reduced: float) -> Progress:
 
 
 def refusal(printed: str) -> HostError:
-    if "ConnectException" in printed or RETRY.search(printed):
+    """The last cause counts: a client of two ResourceManagers tells of a refused connection even when all is well."""
+    cause = [printed.strip().rpartition("\n")[2], *CAUSE.findall(printed)][-1]
+    if re.search("Connection refused|ConnectException|NoRouteToHost|ConnectTimeout", cause):
         return HostError(UNREACHABLE)
-    if re.search("GSS|Kerberos|KERBEROS", printed):
+    if re.search("GSS|Kerberos|KERBEROS", cause):
         return HostError("The Hadoop cluster did not accept this machine's Kerberos ticket. Renew it with kinit.")
-    cause = next(iter(CAUSE.findall(printed)), printed.strip().rpartition("\n")[2])
     return HostError(f"The Hadoop cluster refused the job: {printable(cause.strip()[:500])}")

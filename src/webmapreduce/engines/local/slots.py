@@ -1,26 +1,15 @@
 """Cap the tasks that run at once, across all the processes of a site."""
 
 import contextlib
-import os
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 from webmapreduce.locks import lock_one
+from webmapreduce.machine import slot_count, tasks_in_memory  # noqa: F401
 from webmapreduce.model.errors import Killed
-from webmapreduce.settings import Settings
 
 RETRY_SECONDS = 0.01
-
-
-def tasks_in_memory(settings: Settings) -> int:
-    """How many tasks at their limit would fill this machine's memory."""
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // settings.limits.task_memory_bytes
-
-
-def slot_count(settings: Settings) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return settings.task_slots or max(1, min(cores, tasks_in_memory(settings)))
 
 
 class Slots:
