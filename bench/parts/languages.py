@@ -13,7 +13,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.measure import WMR, Measure, digest, measure, piped
+import click
+
+from bench.measure import WMR, Measure, measure
+from bench.options import Bench, part
+from bench.outputs import digest
+from bench.race import SLOW_SECONDS
+from bench.systems.pipeline import piped
+from bench.workloads import WORD_COUNT, Job
 from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots
 from webmapreduce.languages.catalogue import catalogue_of
@@ -23,8 +30,8 @@ from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.settings import load_settings
 from webmapreduce.storage.listing import list_files
 
-PEERS = Path(__file__).with_name("peers")
-TEST_ROUNDS, SLOW_SECONDS = 5, 20
+PEERS = Path(__file__).parents[1] / "peers"
+TEST_ROUNDS = 5
 HEADING = (
     f"{'language':12}{'wmr':>9}{'pipeline':>10}{'ratio':>7}{'to Python':>11}"
     f"{'edited test':>13}{'toolchain':>11}{'share':>7}{'repeated':>10}"
@@ -38,7 +45,20 @@ class Peer:
     reducer: list[str]
 
 
-def rows(names: tuple[str, ...], data: Path, folder: Path, rounds: int) -> Iterator[str]:
+@part
+@click.argument("names", nargs=-1, metavar="[LANGUAGE]...")
+def languages(bench: Bench, names: tuple[str, ...]) -> None:
+    """Each language's word count and test job, beside its own pipeline."""
+    if unknown := set(names) - {each.id for each in catalogue_of(load_settings()).usable()}:
+        raise click.BadParameter(f"no usable language has the id {', '.join(sorted(unknown))}.")
+    click.secho("\nLanguages", bold=True)
+    click.echo(HEADING)
+    for row in _rows(names, WORD_COUNT.scaled(bench).job(bench), bench.folder, bench.rounds):
+        click.echo(row)
+    click.echo("The outputs agree, byte for byte.")
+
+
+def _rows(names: tuple[str, ...], job: Job, folder: Path, rounds: int) -> Iterator[str]:
     """Python comes first, because every language is also set beside its pipeline."""
     languages = sorted(catalogue_of(load_settings()).usable(), key=lambda each: each.id != "python3")
     pipelines: dict[Path, tuple[float, str]] = {}
@@ -52,12 +72,12 @@ def rows(names: tuple[str, ...], data: Path, folder: Path, rounds: int) -> Itera
             # The same Python as ours, and not whatever is first on the PATH.
             peer = Peer(**tomllib.loads((work / "peer.toml").read_text().replace('"python3"', repr(sys.executable))))
             edited, bare, repeated = _time_tests(language, peer, work)
-            ours = _median(rounds, functools.partial(_word_count, language, data, work))
+            ours = _median(rounds, functools.partial(_word_count, language, job.data, work))
             if source not in pipelines:
                 mapper, reducer = (
                     f"(cd {shlex.quote(str(work))}; {shlex.join(x)})" for x in (peer.mapper, peer.reducer)
                 )
-                seconds = _median(rounds, functools.partial(piped, mapper, reducer, data, work / "piped"))
+                seconds = _median(rounds, functools.partial(piped, job, mapper, reducer, work / "piped"))
                 pipelines[source] = seconds, digest([work / "piped"])
             theirs, expected = pipelines[source]
             if digest(sorted(work.glob("out/part-*"))) != expected:

@@ -1,0 +1,1 @@
+"""The systems that run a job: wmr, and its peers."""
