@@ -36,6 +36,8 @@ class LocalEngine:
     languages: Catalogue
 
     def run(self, job: JobSpec, output: Path, watch: Watch) -> JobResult:
+        if job.reducer is not None and not job.test:
+            sort.warm_up(sum(file.size for file in job.inputs))
         workshop = Workshop(self.sandbox, self.scratch, self.languages, self.slots.count)
         return workshop.run(job, output, watch, lambda bench: LocalJob(bench, self.slots).run())
 

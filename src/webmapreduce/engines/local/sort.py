@@ -1,6 +1,7 @@
 """Sort spills into runs, a bounded batch at a time."""
 
 import glob
+import importlib
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ DUCKDB_MEMORY = 640 * MIB
 DUCKDB_THREAD_MEMORY = 80 * MIB
 # Python sorts this many records in the time that DuckDB takes to import.
 FEW_RECORDS, FEW_BYTES = 300_000, 32 * MIB
+LARGE_INPUT_BYTES = 16 * MIB
 REPEATS_SAMPLE_BYTES = MIB
 MOSTLY_DISTINCT = 0.8
 
@@ -36,6 +38,12 @@ class Run:
 
     path: Path
     widest: int  # no line is much longer
+
+
+def warm_up(input_bytes: int) -> None:
+    """Import DuckDB while a large job's programs are being built, when a core is idle."""
+    if input_bytes > LARGE_INPUT_BYTES:
+        threading.Thread(target=importlib.import_module, args=["duckdb"]).start()
 
 
 def worth_counting(spills: Sequence[Spill]) -> bool:

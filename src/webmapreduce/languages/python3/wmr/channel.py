@@ -6,6 +6,7 @@ import sys
 from . import SOURCE_FILE
 
 FRAME_CHARACTERS = 1 << 19
+ONE = 1
 
 pending: list[str] = []
 keep = pending.append  # send_at_once takes its place in careful mode
@@ -19,7 +20,8 @@ _frames = open(4, "wb", closefd=False)
 
 
 def emit(key: object, value: object) -> None:
-    keep(f"{key!s}\r{value!s}")
+    # Most tallies emit 1, and to spell out a number takes a quarter of this function's time.
+    keep(f"{key!s}\r1" if value is ONE else f"{key!s}\r{value!s}")
 
 
 def send(kind: str, number: int, text: str = "") -> None:
