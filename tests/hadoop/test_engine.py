@@ -71,13 +71,14 @@ def test_the_conformance_suites_other_cases_give_the_local_engines_bytes(job, ru
         "odd #?;,*é/name": "\ufeff!source\n!param\tp\n!file\tf\n!print\té\n!hooks\n!count\tpéars\n".encode("utf-16le"),
         "repeats": "!repeat\t1500000\n" + "!busy\t100\n" * 25 + "!words\tsum sum",
     }
-    options = {"params": {"p": "${x} 'é'"}, "files": {"f": "siđe\n"}, "limits": {"stall_seconds": 2}}
+    options = {"params": {"p": "${x} 'é'"}, "files": {"f": "siđe\n"}, "limits": {"stall_seconds": 2}, "maps": 1}
     ours, local = job(data, **options), suite.Subject("python3", run)(data, **options)
     assert ours.parts == local.parts
     assert "size\t1540000\n" in ours.output and "p\t${x} 'é'\n" in ours.output and "source\tname\n" in ours.output
     assert sorted(ours.log.splitlines()) == ["err", "out é"]
     assert ours.result.counters == local.result.counters
     assert ours.result.measures.counters["péars"] == 2
+    assert ours.result.heavy_keys.keys() == local.result.heavy_keys.keys() > {"big", "size"}
 
 
 def test_three_reducers_give_the_same_lines_in_numeric_order_with_a_combiner(hadoop, run):
@@ -101,7 +102,6 @@ def test_three_reducers_give_the_same_lines_in_numeric_order_with_a_combiner(had
     assert sorted(sum(parts, [])) == list(rank.values())  # noqa: RUF017
     assert ours.result.counters == local.result.counters
     assert [task.name for task in ours.result.tasks] == [task.name for task in local.result.tasks]
-    assert "1.0" in ours.result.heavy_keys
     assert "by their hash" in ours.result.notes[0]
     assert {Phase.QUEUE, Phase.MAP} < {progress.phase for progress in seen}
 
