@@ -11,6 +11,7 @@ from tests.languages import test_conformance as suite
 from tests.support import COUNT_MAPPER, COUNT_REDUCER, ENDLESS_MAPPER, Runner, catalogue, eventually, need
 from webmapreduce.engines.hadoop import inputs
 from webmapreduce.engines.hadoop.engine import HadoopEngine
+from webmapreduce.engines.hadoop.options import LATENCY
 from webmapreduce.model.errors import Killed
 from webmapreduce.model.job import JobSpec, Role, SortOrder
 from webmapreduce.model.report import Phase
@@ -148,6 +149,12 @@ def test_a_job_can_be_killed(hadoop, cluster):
     outcome = hadoop("x", ENDLESS_MAPPER, watch=watch)
     assert outcome.error == "The job was killed."
     eventually(lambda: on_yarn(cluster, outcome.result.application.id)["finalStatus"] == "KILLED")
+
+
+def test_hadoop_does_not_time_out_a_task_that_is_silent(hadoop, monkeypatch):
+    monkeypatch.setitem(LATENCY, "mapreduce.task.timeout.check-interval-ms", 200)
+    outcome = hadoop("x", "import time\ndef mapper(k, v): time.sleep(3); Wmr.emit(k, v)", None)
+    assert (outcome.output, outcome.result.tasks[0].attempts) == ("x\t\n", 1)
 
 
 def test_the_limit_on_emitting_holds(job):

@@ -19,7 +19,6 @@ CONTRACT = {
     "mapreduce.output.fileoutputformat.compress": "false",
     "mapreduce.fileoutputcommitter.marksuccessfuljobs": "true",
     "mapreduce.job.maps": 1_000_000,  # a hint, so high that the smallest split allowed is the one chosen
-    "mapreduce.task.timeout": 0,  # tasks keep their own limits, and name the record
     # A program's own failure ends the job at once. These attempts are for the cluster's.
     "mapreduce.map.maxattempts": 3,
     "mapreduce.reduce.maxattempts": 3,
@@ -47,6 +46,8 @@ def streaming_arguments(
         **CONTRACT,
         **LATENCY,
         **({"mapreduce.job.queuename": settings.hadoop_queue} if settings.hadoop_queue else {}),
+        # Tasks keep their own limits, and name the record. Hadoop would take 0 as twice the interval between reports.
+        "mapreduce.task.timeout": 1000 * job.limits.job_seconds,
         "mapreduce.job.name": tag,
         "mapreduce.job.tags": tag,
         # A whole shuffle record is the key, so that values are sorted too. Its first field alone chooses the reducer.
