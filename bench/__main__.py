@@ -28,7 +28,7 @@ DEFAULT = (
 @shared_options
 @click.pass_context
 def main(context: click.Context, /, **options: Any) -> None:
-    """Run one part, or else all but fresh and growth. Different outputs end the run with an error."""
+    """Run one part, or else all but fresh and growth. Every output is checked."""
     # Either would slow some of the programs that are timed.
     for name in ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import click
 
@@ -40,6 +40,7 @@ class Attempt:
     seconds: float
     job_id: int | None = None
     error: Failed | None = None
+    ended: float = field(default_factory=time.perf_counter)
 
 
 @part
@@ -131,13 +132,16 @@ def _results(clients: list[Client], tests: list[Test], attempts: list[Attempt], 
     for client, test, attempt in zip(clients, tests, attempts, strict=False):
         (right if test.expected else stopped).append(bool(attempt.job_id and test.is_right(client, attempt.job_id)))
         client.close()
-    times = [attempt.seconds for attempt, test in zip(attempts, tests, strict=True) if test.expected]
+    ordinary = [attempt for attempt, test in zip(attempts, tests, strict=True) if test.expected]
+    times, last = [each.seconds for each in ordinary], max(each.ended for each in ordinary)
+    # The endless loops run on long after the rush, and those calm polls would flatter the figure.
+    poll_times = [each.seconds for each in polls if each.ended - each.seconds <= last]
     return [
         *(f"{sum(each)} of {len(each)}" if each else "-" for each in (right, stopped)),
         sum(isinstance(each.error, ServerError) for each in attempts + polls),
         *map(Measure, (statistics.median(times), _95th(times), max(times))),
-        len(polls),
-        Measure(_95th([each.seconds for each in polls])),
+        len(poll_times),
+        Measure(_95th(poll_times)),
     ]
 
 

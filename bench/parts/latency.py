@@ -29,7 +29,7 @@ def latency(bench: Bench) -> None:
         scratch, site = stack.enter_context(bench.scratch()), stack.enter_context(serving(bench))
         (student,) = site.users(["student"])
         runners = {"API test job": Runner(functools.partial(_test, student)), "wmr run": wmr.runner()} | peers
-        race(job, runners, 1, scratch)  # a web process's first test starts its sandbox
+        race(job, runners, 1, scratch)  # to warm each system
         runs = race(job, runners, rounds, scratch)
     rows = [[name, run, table.ratio(run, runs["madoop"]) if peers else "-"] for name, run in runs.items()]
     notes.append("A test has new code each time. Its time covers submitting it and fetching its output.")

@@ -60,6 +60,15 @@ def grouped(lines, request):
     return lines.mapPartitions(mapping).groupByKey(CORES).mapPartitions(reducing)
 
 
+def readable(request):
+    """Spark takes seconds to list thousands of local files, so plain ones are joined first."""
+    data, joined = Path(request["data"]), Path(request["output"]).with_name("joined")
+    if not data.is_dir() or any(data.glob("*.gz")):
+        return data
+    joined.write_bytes(b"".join(file.read_bytes() for file in sorted(data.iterdir())))
+    return joined
+
+
 def run(spark, request):
     rewrite = getattr(spark_rewrites, Path(request["mapper"]).stem, None)
     if request["rewrite"] and not rewrite:
@@ -68,7 +77,7 @@ def run(spark, request):
     began = time.perf_counter()
     timer.start()
     try:
-        lines = spark.textFile(request["data"], CORES).coalesce(CORES)
+        lines = spark.textFile(str(readable(request)), CORES).coalesce(CORES)
         (rewrite(lines) if request["rewrite"] else grouped(lines, request)).saveAsTextFile(request["output"])
     except Exception:
         if time.perf_counter() - began < request["cap"]:
