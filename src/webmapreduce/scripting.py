@@ -14,12 +14,11 @@ from typing import Literal
 
 from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model.errors import InputError, WmrError
-from webmapreduce.model.job import Role, SortOrder
+from webmapreduce.model.job import ENGINES, Role, SortOrder
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.pipeline import Pipeline, Step
 from webmapreduce.model.report import JobResult
 from webmapreduce.model.units import plural, printable
-from webmapreduce.pipelines.engines import ENGINES
 from webmapreduce.pipelines.loading import load_pipeline, load_source, with_inputs, with_params
 from webmapreduce.pipelines.standalone import Standalone, scratch_folder
 from webmapreduce.sandbox.client import Sandbox

@@ -11,6 +11,7 @@ from typing import Any
 import platformdirs
 
 from webmapreduce.model.errors import InputError
+from webmapreduce.model.job import ENGINES
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.units import GIB, KIB, MIB
 
@@ -63,7 +64,7 @@ def load_settings() -> Settings:
         values[name] = _amount(name, text) if isinstance(default, int) else text
     limits = Limits(**{each.name: values.pop(each.name) for each in dataclasses.fields(Limits)})
     settings = Settings(data, limits=limits, **values)
-    if not settings.engine_names or set(settings.engine_names) - {"local", "hadoop"}:
+    if not settings.engine_names or set(settings.engine_names) - set(ENGINES):
         raise InputError(f'The setting engines must be "local", "hadoop" or "local, hadoop", not "{settings.engines}".')
     if settings.storage and not re.fullmatch(r"hdfs://[^/]+/[^/].*", settings.storage):
         raise InputError(

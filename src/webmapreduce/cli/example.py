@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from webmapreduce.cli.run import run_and_exit
-from webmapreduce.pipelines.engines import LOCAL
+from webmapreduce.cli.running import run_and_exit
+from webmapreduce.model.job import LOCAL
 from webmapreduce.pipelines.loading import load_pipeline
 from webmapreduce.pipelines.standalone import scratch_folder
+from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.settings import load_settings
 
 
@@ -33,7 +34,8 @@ def example(name: str | None, folder: Path | None, at_once: bool) -> None:
         entry, settings = entry_named(name), load_settings()
         with tempfile.TemporaryDirectory(dir=scratch_folder()) as scratch:
             pipeline = load_pipeline(export(entry, Path(scratch, entry.id)), settings.limits)
-            run_and_exit(pipeline, settings, LOCAL, output=None, keep=None)
+            with Sandbox(for_owner=True) as sandbox:
+                run_and_exit(pipeline, settings, sandbox, LOCAL, output=None, keep=None)
     else:
         file = export(entry_named(name), folder or Path(name))
         click.echo(f"Wrote {file.parent}. Its README.md explains it. To run it:", err=True)

@@ -10,6 +10,7 @@ from webmapreduce.model.units import printable, size_text
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 MOST_NAMES, PARAMETER_CHARACTERS = 50, 4000  # they all go into a program's environment
+LOCAL, HADOOP = ENGINES = ("local", "hadoop")
 
 
 class Role(StrEnum):

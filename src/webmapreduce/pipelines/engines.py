@@ -8,11 +8,11 @@ from webmapreduce.engines.local.engine import LocalEngine
 from webmapreduce.engines.local.slots import Slots
 from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.machine import slot_count
-from webmapreduce.model.job import JobSpec
+from webmapreduce.model.job import HADOOP, LOCAL, JobSpec
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.settings import Settings
 
-LOCAL, HADOOP = ENGINES = ("local", "hadoop")
+__all__ = ["HADOOP", "LOCAL", "Engines"]
 
 
 @dataclass(frozen=True)

@@ -111,3 +111,4 @@ def main(control: int) -> None:
     # A service manager stops everything at once. We stay to clean up, and end when the client has.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     Supervisor(socket.socket(fileno=control)).serve()
+    os._exit(0)  # the client is waiting, and there is nothing to flush
