@@ -1,7 +1,10 @@
 """All the languages: ours, and those that a site has dropped into its data folder."""
 
+import contextlib
 import dataclasses
 import functools
+import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -50,10 +53,10 @@ class Catalogue:
                 raise InputError(f"{self._folders[name][0] / MANIFEST} cannot be used: {error}") from error
         return self._loaded[name]
 
-    def usable(self) -> list[Language]:
+    def usable(self, among: list[str] | None = None) -> list[Language]:
         """Those whose manifests can be read."""
         languages = []
-        for name in self.ids:
+        for name in self.ids if among is None else among:
             try:
                 languages.append(self.named(name))
             except InputError:
@@ -62,7 +65,10 @@ class Catalogue:
 
     def of_file(self, path: Path) -> Language | None:
         """Of several with the same extension, the one that the others are based on."""
-        fitting = (each for each in self.usable() if path.suffix.lower() in each.extensions)
+        suffix = path.suffix.lower()
+        # To search the manifests is far quicker than to parse them all.
+        named = [name for name, folders in self._folders.items() if any(_mentions(each, suffix) for each in folders)]
+        fitting = (each for each in self.usable(sorted(named)) if suffix in each.extensions)
         return min(fitting, key=lambda each: len({folder.name for folder in each.folders}), default=None)
 
     def _manifest(self, name: str, above: tuple[Path, ...]) -> Manifest:
@@ -84,6 +90,12 @@ class Catalogue:
             own["prelude"] = (folder / own["prelude"]).read_text(encoding="utf-8-sig")
         added = {key: own[key] + base[key] for key in ADDED if key in own and key in base}
         return {**base, **own, **added, "folders": folders, "env": base.get("env", {}) | own.get("env", {})}
+
+
+def _mentions(folder: Path, suffix: str) -> bool:
+    with contextlib.suppress(OSError):
+        return re.search(re.escape(os.fsencode(suffix)) + b"['\"]", (folder / MANIFEST).read_bytes()) is not None
+    return False
 
 
 def _placed(value: Any, places: dict[str, Path]) -> Any:
