@@ -1,5 +1,6 @@
 """Run a job from a script or a notebook. docs/python.md describes it."""
 
+import dataclasses
 import html
 import inspect
 import itertools
@@ -107,6 +108,8 @@ def run(
 ) -> Result:
     """Run one job. A program is a function, the Path of a source file, or source code as a string."""
     settings = load_settings()
+    if not isinstance(text, str | None):
+        raise InputError("text must be one string, with a record on each line.")
     if sort not in list(SortOrder):
         raise InputError(f"sort must be one of {', '.join(SortOrder)}.")
     if not language:
@@ -171,7 +174,8 @@ def _run(
     except BaseException:
         shutil.rmtree(own, ignore_errors=True)
         raise
-    result = Result(folder, last, log)
+    notes = tuple(note for each in (*results, last) if each for note in each.notes)
+    result = Result(folder, dataclasses.replace(last, notes=notes), log)
     weakref.finalize(result, shutil.rmtree, own, ignore_errors=True)
     return result
 

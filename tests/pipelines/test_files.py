@@ -63,7 +63,11 @@ def test_a_step_follows_on_from_the_one_before():
         (STEP + "mapper_file = 'm'", "not both"),
         (STEP + "sort = 'down'", "numeric-descending"),
         (STEP + "encoding = 'klingon'", "not known"),
-        (STEP.replace("input = 'in'", ""), "input must be a path"),
+        (STEP.replace("input = 'in'", ""), "there is no input"),
+        (STEP.replace("'m'", "'count.py'"), "write mapper_file"),
+        (STEP + "[step.params]\nleast = 2\nrepeat = 3", "repeat is below [step.params]"),
+        (STEP + "[params]\nleast = 2", "params belongs to a step"),
+        ("[step]\n[step]\n", "in two brackets"),
     ],
 )
 def test_a_slip_is_named(source, says):

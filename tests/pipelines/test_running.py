@@ -40,6 +40,9 @@ def test_a_pipeline_file_runs_from_any_folder_and_on_other_input(wmr, tmp_path):
     (tmp_path / "other").write_text("z z z z")
     assert wmr("p/p.toml", "--input", "other", "--param", "by=2").stdout == "2\tzcount\n"
     assert wmr("p/p.toml", "--reduces", "2").returncode == 2
+    assert 'No program mentions the parameter "bye"' in wmr("p/p.toml", "--param", "bye=2").stderr
+    (tmp_path / "p/q.toml").write_text(PIPELINE + 'input = "count"')
+    assert "write step:count" in wmr("p/q.toml").stderr
     assert "absent cannot be read" in wmr("p/p.toml", "--input", "absent").stderr
 
 

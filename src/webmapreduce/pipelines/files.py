@@ -17,6 +17,7 @@ from webmapreduce.model.units import printable
 from webmapreduce.storage.text import encoding_named
 
 FORMAT = 1
+FILE_NAME = re.compile(r"[\w./-]{1,200}\.[a-z0-9-]{1,20}")
 KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list", dict: "a table"}
 PLAIN_KEYS = {"maps": int, "reduces": int, "skip_header": bool, "repeat": int, "until_zero": str}
 STEP_KEYS = [
@@ -39,6 +40,8 @@ def parse(text: str, file_name: str, read_source: ReadSource) -> Pipeline:
         top = tomllib.loads(text)
         if _value(top, "format", int, FORMAT) > FORMAT:
             raise InputError("it was written by a later version of webmapreduce.")
+        if stray := (top.keys() & STEP_KEYS) - {"name"}:
+            raise InputError(f"{min(stray)} belongs to a step. Put it below a line [[step]], as {min(stray)} = ...")
         _refuse_unknown(top, ["format", "name", "step"])
         tables = top.get("step")
         if not tables or not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
@@ -46,12 +49,14 @@ def parse(text: str, file_name: str, read_source: ReadSource) -> Pipeline:
         steps: list[Step] = []
         for table in tables:
             try:
+                _refuse_swallowed_keys(table, text)
                 steps.append(_step(table, steps, read_source))
             except WmrError as error:
                 raise InputError(f"in step {len(steps) + 1}, {error}") from error
         return Pipeline(_value(top, "name", str, file_name.rpartition("/")[2].removesuffix(".toml")), tuple(steps))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{file_name} is not valid TOML: {error}.") from error
+        advice = " Start each step with [[step]], in two brackets." if "('step',)" in str(error) else ""
+        raise InputError(f"{file_name} is not valid TOML: {error}.{advice}") from error
     except WmrError as error:
         raise InputError(f"{file_name} cannot be used: {error}") from error
 
@@ -66,7 +71,9 @@ def _step(table: Table, earlier: list[Step], read_source: ReadSource) -> Step:
         raise InputError("give either a reducer (or reducer_file), or map_only = true.")
     inputs = table.get("input", [STEP + step.name for step in earlier[-1:]])
     inputs = inputs if isinstance(inputs, list) else [inputs]
-    if not inputs or not all(isinstance(path, str) and path for path in inputs):
+    if not inputs:
+        raise InputError('there is no input. Give a path, as input = "books".')
+    if not all(isinstance(path, str) and path for path in inputs):
         raise InputError("input must be a path in quotes, or a list of them.")
     sort = _value(table, "sort", str, SortOrder.ALPHABETIC.value)
     if sort not in list(SortOrder):
@@ -92,6 +99,8 @@ def _source(table: Table, role: Role, read_source: ReadSource) -> str | None:
         raise InputError(f"give {role} or {role}_file, but not both.")
     if f"{role}_file" in table:
         return read_source(_value(table, f"{role}_file", str, ""))
+    if FILE_NAME.fullmatch(_value(table, role, str, "")):
+        raise InputError(f"{role} holds the code itself. To name a file, write {role}_file.")
     return _value(table, role, str, "") if role in table else None
 
 
@@ -105,6 +114,17 @@ def _value(table: Table, key: str, kind: type[Kind], default: Kind) -> Kind:
     if type(value := table.get(key, default)) is not kind:
         raise InputError(f"{printable(key[:80])} must be {KINDS[kind]}.")
     return value
+
+
+def _refuse_swallowed_keys(table: Table, text: str) -> None:
+    """In TOML, every line below [step.params] is a parameter, though it may have been meant for the step."""
+    for name in ("params", "files"):
+        inner = _value(table, name, dict, {})
+        if f"[step.{name}]" in text and (keys := (inner.keys() & STEP_KEYS) - {"name", "language"} - table.keys()):
+            key = min(keys)
+            raise InputError(
+                f"{key} is below [step.{name}]. Move it up, or if it belongs there write {name}.{key} = ..."
+            )
 
 
 def _refuse_unknown(table: Table, known: list[str]) -> None:
@@ -122,9 +142,9 @@ def _dumped(step: Step) -> str:
     blank = dataclasses.asdict(Step("", "", "", None, ()))
     given = {key: value for key, value in dataclasses.asdict(step).items() if value != blank[key] or key == "mapper"}
     code = "".join(_code(role, given.pop(role)) for role in Role if role in given)
-    tables = {key: given.pop(key) for key in ("params", "files") if key in given}
+    named = [f"{key}.{tomli_w.dumps({n: x})}" for key in ("params", "files") for n, x in given.pop(key, {}).items()]
     given |= {"input": list(given.pop("inputs", ()))} | ({"map_only": True} if step.reducer is None else {})
-    return f"[[step]]\n{tomli_w.dumps(given)}{code}" + (f"\n{tomli_w.dumps({'step': tables})}" if tables else "")
+    return "".join(["[[step]]\n", tomli_w.dumps(given), *named, code])
 
 
 def _code(role: Role, source: str) -> str:

@@ -13,7 +13,7 @@ from webmapreduce.engines.comparison import check_combiner
 from webmapreduce.engines.ledger import check_time
 from webmapreduce.engines.output import move_output
 from webmapreduce.languages.catalogue import catalogue_of
-from webmapreduce.model.errors import Failure, LimitError, WmrError
+from webmapreduce.model.errors import Failure, InputError, LimitError, WmrError
 from webmapreduce.model.job import InputFile, JobSpec
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.pipeline import STEP, Pipeline, Step
@@ -58,14 +58,23 @@ class PipelineRun:
             self.pipeline.check(self.limits)
             # A slip in the last step's path should not wait for the first step to end.
             wanted = ((path, step.encoding) for step in self.pipeline.steps for path in step.paths)
-            self._data = {key: self.files_at(*key) for key in dict.fromkeys(wanted) if not key[0].startswith(STEP)}
+            self._data = {key: self._find(*key) for key in dict.fromkeys(wanted) if not key[0].startswith(STEP)}
             *earlier, last = self.pipeline.steps
             for number, step in enumerate(earlier):
                 self._outputs[step.name] = self._output_of(number, step)
             job, self.fingerprint = self._job(last)
-            return self._rounds(len(earlier), last, job, output)
+            result = self._rounds(len(earlier), last, job, output)
+            return replace(result, notes=(*result.notes, *_unused(self.pipeline)))
         except WmrError as error:
             return JobResult(self._seconds(), (), error.failure)
+
+    def _find(self, path: str, encoding: str) -> list[InputFile]:
+        try:
+            return self.files_at(path, encoding)
+        except InputError as error:
+            if (name := path.rpartition("/")[2]) in (step.name for step in self.pipeline.steps[:-1]):
+                raise InputError(f"{error} For the output of that step, write {STEP}{name}.") from error
+            raise
 
     def _output_of(self, number: int, step: Step) -> AnyPath:
         (job, fingerprint), output = self._job(step), self.engines.scratch / f"step-{number}"
@@ -161,3 +170,10 @@ def _how_it_ended(step: Step, rounds: int, result: JobResult) -> list[str]:
         return [f'Warning: it stopped at its cap of {cap}, with the counter "{step.until_zero}" still at {left:,}.']
     unused = " If that is too soon, check the counter's spelling." if rounds == 1 else ""
     return [f'The counter "{step.until_zero}" was zero after {plural(rounds, "round")}.{unused}']
+
+
+def _unused(pipeline: Pipeline) -> list[str]:
+    """A program that asks for a parameter by another spelling gets its default, and all seems well."""
+    code = "\n".join(source or "" for step in pipeline.steps for source in (step.mapper, step.reducer, step.combiner))
+    names = dict.fromkeys(name for step in pipeline.steps for name in step.params)
+    return [f'No program mentions the parameter "{name}". Check its spelling.' for name in names if name not in code]

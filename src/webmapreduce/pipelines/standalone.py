@@ -12,6 +12,7 @@ from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import InputFile
 from webmapreduce.model.pipeline import Pipeline, Step
 from webmapreduce.model.report import JobResult
+from webmapreduce.model.units import printable
 from webmapreduce.pipelines.engines import Engines
 from webmapreduce.pipelines.runner import PipelineRun
 from webmapreduce.sandbox.client import Sandbox
@@ -50,7 +51,16 @@ class Standalone:
 
 
 def _files_at(path: str, encoding: str) -> list[InputFile]:
-    return list_files(locate(STANDARD_INPUT.get(path, path)), path, encoding)
+    try:
+        return list_files(locate(STANDARD_INPUT.get(path, path)), path, encoding)
+    except InputError as error:
+        if path.startswith(("/shared/", "/users/", "/courses/")):
+            raise InputError(
+                f"{error} If this is a site's path, download the data and give it as the input."
+            ) from error
+        if not path.isprintable():
+            raise InputError(f"{printable(str(error))} Write a path with / and not with \\.") from error
+        raise
 
 
 @dataclass(frozen=True)
