@@ -10,33 +10,36 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.visitor import file
 from tests.live import LiveSite
-from tests.support import ENDLESS_MAPPER
+from tests.support import COUNT_MAPPER, ENDLESS_MAPPER
 
 LOOKS = (("light", 1366), ("dark", 1366), ("light", 375), ("dark", 375))
 
 
-def test_every_page(visit, tmp_path):
-    faults, axe = [], Axe()
+class Inspector:
+    def __init__(self, user):
+        self.user, self.faults, self.axe = user, [], Axe()
 
-    def check(name):
-        page = user.page
+    def check(self, name):
+        page = self.user.page
         for theme, width in LOOKS:
             page.emulate_media(color_scheme=theme)
             page.set_viewport_size({"width": width, "height": 768})
             page.wait_for_timeout(60)  # the editors redraw on the next frames
-            for violation in axe.run(page).response["violations"]:
-                faults.append((name, theme, width, violation["id"], violation["nodes"][0]["html"]))
+            for violation in self.axe.run(page).response["violations"]:
+                self.faults.append((name, theme, width, violation["id"], violation["nodes"][0]["html"]))
             if page.evaluate("document.documentElement.scrollWidth") > width:
-                faults.append((name, width, "scrolls sideways"))
+                self.faults.append((name, width, "scrolls sideways"))
             if folder := os.environ.get("WEBMAPREDUCE_SCREENSHOTS"):
                 page.screenshot(path=Path(folder, f"{name}-{width}-{theme}.png"), full_page=True)
         page.set_viewport_size({"width": 1366, "height": 768})
 
-    def check_each(state, *addresses):
+    def check_each(self, state, *addresses):
         for address in addresses:
-            user.page.goto(address)
-            check(state + address.replace("/", "-"))
+            self.user.page.goto(address)
+            self.check(state + address.replace("/", "-"))
 
+
+def test_every_page(visit, tmp_path):
     lists = (
         "/jobs",
         "/configurations",
@@ -48,7 +51,8 @@ def test_every_page(visit, tmp_path):
         "/admin/datasets",
     )
     with LiveSite(tmp_path) as site:
-        user = visit(site)
+        inspector = Inspector(user := visit(site))
+        check, check_each = inspector.check, inspector.check_each
         check_each("stranger", "/login", "/signup", "/api/docs", "/nowhere")
         user.page.goto(site.setup_link())
         user.fill("Username", "teacher")
@@ -105,4 +109,48 @@ def test_every_page(visit, tmp_path):
         user.press("Make a token")
         check("token")
         check_each("full", *lists, "/jobs/3", "/configurations/1", "/admin/users", "/admin/users/2")
-    assert faults == []
+    assert inspector.faults == []
+
+
+def test_every_page_of_a_course(visit, tmp_path):
+    with LiveSite(tmp_path) as site:
+        teacher, student = visit(site).join("teacher", "admin"), visit(site).join("zoe", "student")
+        staff, own = Inspector(teacher), Inspector(student)
+        teacher.press("Save")
+        teacher.sees("Saved as")
+        teacher.page.goto("/courses/new")
+        teacher.fill("Course name", "Parallel and Distributed Computing")
+        teacher.fill("Short name", "cs300")
+        staff.check("new-course")
+        teacher.press("Create course")
+        staff.check("empty-course")
+        teacher.press("Share a copy")
+        teacher.follow("People")
+        roster = "Username;Name\nzoe;Zoë Ångström\njose.nunez@example.edu;José Núñez\nli;Li Wei\n;Nobody\n"
+        teacher.field("Roster file").set_input_files(file("class.csv", roster.encode()))
+        teacher.press("Preview")
+        staff.check("roster")
+        teacher.press("Import")
+        staff.check("slips")
+        staff.check_each("staff", "/courses/1/people", "/gallery")
+        teacher.press("Assign Word count")
+        teacher.follow("Inputs and solution")
+        teacher.sees("Ready")
+        staff.check("inputs")
+
+        own.check_each("student", "/courses")
+        student.press("Accept")
+        student.page.goto("/assignments/1/workbench")
+        student.write("mapper", "def mapper(key, value):\n    int(key)")
+        student.test("failed")
+        student.press("Check")
+        student.sees("Checked: 0 of 1", "#status")
+        student.write("mapper", COUNT_MAPPER)
+        student.press("Hand In")
+        student.sees("missing lines")
+        own.check("handed-in")
+        own.check_each("student", "/courses/1", "/assignments/1", "/")
+        pages = ("", "/lab", "/jobs", "/people/2", "/settings", "/assignments/new")
+        staff.check_each("staff", *(f"/courses/1{end}" for end in pages), "/assignments/1/results", "/work/2")
+        staff.check_each("staff", "/assignments/1/edit", "/admin/courses", "/admin/courses/1/remove")
+    assert staff.faults + own.faults == []

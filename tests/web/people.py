@@ -9,6 +9,8 @@ from django.test import Client
 
 from tests.support import COUNT_MAPPER, COUNT_REDUCER
 from webmapreduce.web.accounts import credentials
+from webmapreduce.web.assignments import lanes
+from webmapreduce.web.assignments.running import perform
 from webmapreduce.web.jobs import queue
 from webmapreduce.web.jobs.attempt import run_attempt
 
@@ -22,6 +24,8 @@ def stranger(**options):
 def work():
     while job := queue.claim_next():
         run_attempt(job)
+    while run := lanes.claim_next():
+        perform(run)
 
 
 def body(response):
@@ -71,6 +75,15 @@ class Person:
         response = self.post("/api/configurations", **JOB | {"name": "Saved", "input_text": "x"} | fields)
         assert response.status_code == 201, response.json()
         return response.json()
+
+    def says(self, path, **fields):
+        """The page that a form leads to."""
+        return words(self.web.post(path, fields, follow=True))
+
+    def reads(self, path):
+        response = self.web.get(path)
+        assert response.status_code == 200, path
+        return words(response)
 
     def try_upload(self, files, **fields):
         streams = [io.BytesIO(content) for content in files.values()]

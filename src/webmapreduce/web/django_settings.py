@@ -38,6 +38,8 @@ INSTALLED_APPS = [
     "django_htmx",
     "webmapreduce.web",
     "webmapreduce.web.accounts",
+    "webmapreduce.web.assignments",
+    "webmapreduce.web.courses",
     "webmapreduce.web.datasets",
     "webmapreduce.web.jobs",
     "webmapreduce.web.manage",

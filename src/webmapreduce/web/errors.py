@@ -63,7 +63,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 403, "Only an administrator can do that.")
+    return error_response(request, 403, str(exception) or "Only an administrator can do that.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -1,10 +1,10 @@
-"""How much each user stores: datasets, outputs, and the code, logs and traces of jobs and configurations."""
+"""How much each user stores: datasets, outputs, assignments' inputs, and the code, logs and traces of their work."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Sum
+from django.db.models import F, Sum
 from django.urls import reverse
 
 from webmapreduce.model.errors import QuotaError
@@ -13,6 +13,10 @@ from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
 
 RETRY_SECONDS = 600  # waiting frees nothing, but a client needs a figure
+COUNTED = (
+    *(f"{relation}__footprint" for relation in ("datasets", "jobs", "configurations", "works")),
+    F("cases__footprint") + F("cases__expected_size"),
+)
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,9 @@ def storage_of(user: User) -> Storage:
 
 def storage_of_each(users: Sequence[User]) -> dict[User, Storage]:
     used: Counter[int] = Counter()
-    for relation in ("datasets", "jobs", "configurations"):
+    for sizes in COUNTED:
         totals = User.objects.filter(id__in=[user.id for user in users]).values_list("id")
-        used.update(dict(totals.annotate(total=Sum(f"{relation}__footprint", default=0))))
+        used.update(dict(totals.annotate(total=Sum(sizes, default=0))))
     default = site.settings().limits.storage_bytes
     return {x: Storage(used[x.id], default if x.storage_mib is None else x.storage_mib * MIB) for x in users}
 

@@ -19,6 +19,8 @@ urlpatterns = [
     path("", include("webmapreduce.web.accounts.urls")),
     path("", include("webmapreduce.web.jobs.urls")),
     path("", include("webmapreduce.web.datasets.urls")),
+    path("", include("webmapreduce.web.courses.urls")),
+    path("", include("webmapreduce.web.assignments.urls")),
     path("admin/", include("webmapreduce.web.manage.urls")),
     path("api/", api_urls()),
     path("health", health, name="health"),

@@ -61,6 +61,12 @@ def new_link(user: User | None) -> str:
     return reverse("welcome", args=[secret])
 
 
+def drop_reset_links(user: User) -> None:
+    """On a promotion. A link that an instructor made for a student must not open anything more."""
+    if user.last_login:  # or the link is their only way in
+        Link.objects.filter(user=user).delete()
+
+
 def find_link(secret: str) -> Link | None:
     link = Link.objects.filter(digest=_digest(secret), expires__gt=timezone.now()).first()
     return link if link and (may_enter(link.user) if link.user else needs_administrator()) else None
@@ -83,15 +89,22 @@ def user_of_token(secret: str) -> User | None:
     return user if user and may_enter(user) else None
 
 
+def new_code() -> str:
+    return tidy_code("".join(secrets.choice(KEY_LETTERS) for _ in range(12)))
+
+
+def tidy_code(typed: str) -> str:
+    letters = "".join(filter(str.isalnum, typed.lower()))
+    return "-".join((letters[:4], letters[4:8], letters[8:]))
+
+
 def new_key(label: str, days: int) -> RegistrationKey:
-    code = "-".join("".join(secrets.choice(KEY_LETTERS) for _ in range(4)) for _ in range(3))
-    return RegistrationKey.objects.create(code=code, label=label, expires=timezone.now() + timedelta(days=days))
+    return RegistrationKey.objects.create(code=new_code(), label=label, expires=timezone.now() + timedelta(days=days))
 
 
 def key_is_valid(typed: str) -> bool:
-    letters = "".join(filter(str.isalnum, typed.lower()))
-    code = "-".join((letters[:4], letters[4:8], letters[8:]))
-    return not site.owner_mode() and RegistrationKey.objects.filter(code=code, expires__gt=timezone.now()).exists()
+    keys = RegistrationKey.objects.filter(code=tidy_code(typed), expires__gt=timezone.now())
+    return not site.owner_mode() and keys.exists()
 
 
 def _digest(secret: str) -> str:

@@ -7,6 +7,7 @@ from webmapreduce.model.errors import HostError, QuotaError
 from webmapreduce.web.accounts.access import count_login, forgive
 from webmapreduce.web.accounts.credentials import key_is_valid
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.enrolment import course_of_code
 
 PASSWORD_RULE = "At least 8 characters, and not a common password."
 
@@ -54,7 +55,9 @@ class NewUserForm(ShortHelp, auth.BaseUserCreationForm):  # type: ignore[type-ar
 
 
 class SignUpForm(NewUserForm):
-    key = forms.CharField(label="Registration key", help_text="Your instructor has it.", max_length=64)
+    key = forms.CharField(
+        label="Registration key", help_text="This is your course's code. Your instructor has it.", max_length=64
+    )
     field_order = ["key"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -62,7 +65,8 @@ class SignUpForm(NewUserForm):
         self.fields["key"].widget.attrs["autofocus"] = self.fields["username"].widget.attrs.pop("autofocus")
 
     def clean_key(self) -> str:
-        if not key_is_valid(self.cleaned_data["key"]):
+        self.course = course_of_code(self.cleaned_data["key"])
+        if not self.course and not key_is_valid(self.cleaned_data["key"]):
             raise forms.ValidationError("That key is wrong or has expired.")
         return str(self.cleaned_data["key"])
 

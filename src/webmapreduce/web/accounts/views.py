@@ -11,6 +11,7 @@ from webmapreduce.web import site
 from webmapreduce.web.accounts import credentials, forms
 from webmapreduce.web.accounts.access import forgive
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses import enrolment
 from webmapreduce.web.errors import error_response
 from webmapreduce.web.pages import Request, cleaned
 
@@ -34,8 +35,13 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = forms.SignUpForm(request.POST or None, initial={"key": request.GET.get("key")})
     if form.is_valid():
         try:
-            login(request, form.save())
-            return redirect("workbench")
+            user = form.save(commit=False)  # hashing is slow, so it stays outside the transaction
+            with transaction.atomic():
+                user.save()
+                if form.course:
+                    enrolment.join(form.course, user, new_account=True)
+            login(request, user)
+            return redirect("course", form.course.id) if form.course else redirect("workbench")
         except IntegrityError:  # another request took the name while the password was being hashed
             form.add_error("username", "That name has just been taken. If it was by you, log in.")
     return render(request, "accounts/form.html", {"form": form, "title": "Sign up", "action": "Sign up"})

@@ -19,6 +19,7 @@ UPLOAD_FIELDS = {
     "paths": {"type": "array", "items": {"type": "string"}, "description": "Each file's name, with its folders."},
     "name": {"type": "string", "description": "The dataset's name. By default, the file's."},
     "encoding": {"type": "string", "description": "Of files with no byte-order mark. By default, utf-8."},
+    "course": {"type": "string", "description": "Give it to the course with this short name. For its instructors."},
     "public": {"type": "boolean", "description": "Publish it under /shared. For administrators."},
 }
 UPLOAD = {"multipart/form-data": {"schema": {"type": "object", "properties": UPLOAD_FIELDS, "required": ["files"]}}}
@@ -50,7 +51,7 @@ def upload_a_dataset(request: Request) -> Any:
 @router.get("", response=list[DatasetOut])
 @paged
 def list_datasets(request: Request) -> QuerySet[Dataset]:
-    """Yours and the public ones, without jobs' outputs."""
+    """Yours, your courses' and the public ones, without jobs' outputs."""
     return tree.readable(request.user).exclude(kind=Dataset.Kind.OUTPUT).order_by("path")
 
 

@@ -25,10 +25,12 @@ router = Router()
 
 class JobIn(SettingsIn):
     test: bool = Field(False, description="Run a test job: at once, on a sample.")
+    course: str | None = Field(None, description="A course's short name. Its staff can then read the job.")
 
 
 class JobOut(SettingsOut):
     test: bool
+    course: str | None
     state: Job.State
     error: str | None
     notes: list[str]
@@ -42,6 +44,10 @@ class JobOut(SettingsOut):
     created: datetime
     started: datetime | None
     ended: datetime | None
+
+    @staticmethod
+    def resolve_course(job: Job) -> str | None:
+        return job.course.slug if job.course else None
 
     @staticmethod
     def resolve_error(job: Job) -> str | None:
@@ -59,7 +65,7 @@ class JobOut(SettingsOut):
 @router.post("", response={201: JobOut})
 def submit_a_job(request: Request, given: JobIn, wait: Wait = 0) -> Any:
     """Give input_text, input_paths, or both."""
-    job = actions.submit(request.user, given.draft(), test=given.test)
+    job = actions.submit(request.user, given.draft(given.course or ""), test=given.test)
     tester.wait(job, min(wait, LONGEST_WAIT))
     return Status(201, job)
 
@@ -103,7 +109,7 @@ def export_a_job(request: Request, job_id: int) -> HttpResponseBase:
 
 @router.post("/{int:job_id}/kill", response=JobOut)
 def kill_a_job(request: Request, job_id: int) -> Job:
-    job = actions.job_for(request.user, job_id)
+    job = actions.job_for(request.user, job_id, to_change=True)
     actions.kill(job)
     return job
 
@@ -111,5 +117,5 @@ def kill_a_job(request: Request, job_id: int) -> Job:
 @router.delete("/{int:job_id}", response={204: None})
 def delete_a_job(request: Request, job_id: int) -> Any:
     """Its output goes too."""
-    actions.delete(actions.job_for(request.user, job_id))
+    actions.delete(actions.job_for(request.user, job_id, to_change=True))
     return Status(204, None)

@@ -19,7 +19,7 @@ class StepIn(Schema):
     combiner: str | None = Field(None, description="Source code, in the form of a reducer.")
     combine_with_reducer: bool = Field(False, description="Use the reducer as the combiner, in place of that.")
     input_text: str | None = Field(None, description="Input, which is stored as a dataset.")
-    input_paths: list[str] = Field([], description="Paths under /shared or /users/NAME, or step:NAME.")
+    input_paths: list[str] = Field([], description="Paths under /shared, /courses/SLUG or /users/NAME, or step:NAME.")
     skip_header: bool = Field(False, description="Leave out the first line of each input file.")
     sort: SortOrder = Field(SortOrder.ALPHABETIC, description=f"One of {', '.join(SortOrder)}.")
     maps: int | None = Field(None, description="Map tasks. By default, chosen from the input's size.")
@@ -42,9 +42,9 @@ class SettingsIn(StepIn):
     )
     earlier_steps: list[StepIn] = Field([], description="For a pipeline: the steps before this one, with these fields.")
 
-    def draft(self) -> Draft:
+    def draft(self, course: str = "") -> Draft:
         steps = [step.fields() for step in (*self.earlier_steps, self)]
-        return draft_of({"name": self.name, "engine": self.engine}, steps, own_labels=False)
+        return draft_of({"name": self.name, "engine": self.engine, "course": course}, steps, own_labels=False)
 
 
 class SettingsOut(Schema):

@@ -3,10 +3,11 @@ from django.db import models
 from webmapreduce.storage.locations import AnyPath, locate
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.models import Course
 
 
 class Dataset(models.Model):
-    """A file or folder at the top of the tree: /shared/NAME, /users/USER/data/NAME or /users/USER/out/NAME."""
+    """A file or folder at the top of the tree: in /shared, /courses/SLUG, /users/USER/data or /users/USER/out."""
 
     class Kind(models.TextChoices):
         STORED = "stored"
@@ -15,6 +16,7 @@ class Dataset(models.Model):
         OUTPUT = "output"
 
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="datasets")  # none if public
+    course = models.ForeignKey(Course, models.PROTECT, null=True, related_name="datasets")  # its owner only pays for it
     kind = models.CharField(max_length=8, choices=Kind)
     path = models.CharField(max_length=255, unique=True)
     location = models.TextField()  # see shelf.py; datasets with the same content share one

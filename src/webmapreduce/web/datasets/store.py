@@ -16,6 +16,7 @@ from webmapreduce.storage.locations import locate
 from webmapreduce.storage.text import encoding_named, read_file
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.datasets.shelf import discard, shelving
@@ -37,8 +38,9 @@ def add(
     *,
     typed: bool = False,
     here: bool = False,
+    course: Course | None = None,
 ) -> tuple[Dataset, bool]:
-    """A dataset with this content, and whether it is new. With no owner it is public.
+    """A dataset with this content, and whether it is new. With no owner it is public, and with a course its members'.
 
     Content that the owner has already is not stored again. Asked for by a new name, it gets that name as well.
     What is typed, or wanted `here`, stays in the data folder, so that tests can read it whatever befalls HDFS.
@@ -48,7 +50,7 @@ def add(
         (folder / "files").mkdir()
         imported = import_uploads(uploads, encoding_named(encoding), folder / "files", site.settings().limits)
         with shelving(imported.path, here=here or typed) as shelve, transaction.atomic():
-            same = Dataset.objects.filter(owner=owner, digest=imported.digest).order_by("id")
+            same = Dataset.objects.filter(owner=owner, course=course, digest=imported.digest).order_by("id")
             twins = list(same.exclude(location__startswith="hdfs://") if here or typed else same)
             for twin in twins:
                 if twin.name == name if name else typed or twin.kind != Dataset.Kind.TYPED:
@@ -57,8 +59,9 @@ def add(
                 check_storage(owner, imported.footprint)
             dataset = Dataset.objects.create(
                 owner=owner,
+                course=course,
                 kind=Dataset.Kind.TYPED if typed else Dataset.Kind.STORED,
-                path=_free_path(tree.data_folder(owner), name or _suggested(imported.name)),
+                path=free_path(course.folder if course else tree.data_folder(owner), name or _suggested(imported.name)),
                 location=twins[0].location if twins else shelve(),
                 size=imported.size,
                 footprint=0 if twins else imported.footprint,
@@ -99,7 +102,7 @@ def mount(given: str, encoding: str = "utf-8", name: str = "") -> Dataset:
     with transaction.atomic():
         return Dataset.objects.create(
             kind=Dataset.Kind.MOUNTED,
-            path=_free_path(tree.SHARED, name),
+            path=free_path(tree.SHARED, name),
             location=str(source),
             encoding=encoding,
             size=sum(file.size for file in files),
@@ -146,7 +149,7 @@ def _suggested(name: str) -> str:
     return "".join(filter(str.isprintable, name))[-NAME_CHARACTERS:].strip().rstrip(".") or "data"
 
 
-def _free_path(folder: str, name: str) -> str:
+def free_path(folder: str, name: str) -> str:
     wanted = PurePosixPath(folder, name)
     taken = set(Dataset.objects.filter(path__startswith=f"{folder}/{wanted.stem}").values_list("path", flat=True))
     numbered = (f"{folder}/{wanted.stem}-{number}{wanted.suffix}" for number in itertools.count(2))

@@ -12,6 +12,7 @@ from webmapreduce.model.units import printable
 from webmapreduce.storage.listing import is_hidden, list_files
 from webmapreduce.storage.locations import AnyPath, RemotePath
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.access import Needs, courses_of
 from webmapreduce.web.datasets.models import Dataset
 
 SHARED = "/shared"
@@ -36,11 +37,18 @@ def output_folder(owner: User) -> str:
 
 
 def readable(user: User) -> QuerySet[Dataset]:
-    return Dataset.objects.filter(Q(owner=user) | Q(owner=None))
+    return Dataset.objects.filter(Q(owner=user, course=None) | Q(owner=None) | Q(course__in=courses_of(user)))
+
+
+def published(user: User) -> QuerySet[Dataset]:
+    """Those of the user's courses, and then the public ones."""
+    return readable(user).exclude(owner=user, course=None).order_by("path")
 
 
 def changeable(user: User) -> QuerySet[Dataset]:
-    return readable(user) if user.is_admin else user.datasets.all()
+    if user.is_admin:
+        return readable(user)
+    return Dataset.objects.filter(Q(owner=user, course=None) | Q(course__in=courses_of(user, Needs.INSTRUCTOR)))
 
 
 def tidy(path: str) -> str:
@@ -49,11 +57,11 @@ def tidy(path: str) -> str:
 
 def find(user: User, path: str) -> list[Place]:
     """What a tidy path covers: one place, or each dataset of a top folder."""
-    if path in (SHARED, data_folder(user), output_folder(user)):
+    if path in (SHARED, data_folder(user), output_folder(user), *(course.folder for course in courses_of(user))):
         inside = readable(user).filter(path__startswith=f"{path}/").order_by("path")
         return [Place(dataset, dataset.path, dataset.root) for dataset in inside]
     steps = path.split("/")
-    depth = 3 if path.startswith(f"{SHARED}/") else 5
+    depth = 3 if path.startswith(f"{SHARED}/") else 4 if path.startswith("/courses/") else 5
     with contextlib.suppress(OSError, ValueError, RuntimeError):
         dataset = None if "\0" in path else readable(user).filter(path="/".join(steps[:depth])).first()
         if dataset and not any(map(is_hidden, steps[depth:])):  # which includes `..`

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from webmapreduce.model.errors import WmrError
 from webmapreduce.web import quota
+from webmapreduce.web.courses.access import Needs, course_named
 from webmapreduce.web.datasets import store, tree
 from webmapreduce.web.datasets.download import dataset_response
 from webmapreduce.web.datasets.models import Dataset
@@ -18,7 +19,8 @@ from webmapreduce.web.pages import Request, page_of
 
 def datasets(request: Request) -> HttpResponse:
     context = {
-        "own": page_of(request, request.user.datasets.filter(kind=Dataset.Kind.STORED).order_by("-id")),
+        "own": page_of(request, request.user.datasets.filter(kind=Dataset.Kind.STORED, course=None).order_by("-id")),
+        "of_courses": page_of(request, tree.published(request.user).exclude(course=None), parameter="courses"),
         "typed": page_of(
             request, request.user.datasets.filter(kind=Dataset.Kind.TYPED).order_by("-id"), parameter="typed"
         ),
@@ -34,7 +36,8 @@ def add_uploads(request: Request) -> tuple[Dataset, bool]:
     if public and not request.user.is_admin:
         raise PermissionDenied
     encoding, name = request.POST.get("encoding") or "utf-8", request.POST.get("name", "")
-    return store.add(None if public else request.user, uploads_in(request), encoding, name)
+    course = None if public else course_named(request.user, request.POST.get("course", ""), Needs.INSTRUCTOR)
+    return store.add(None if public else request.user, uploads_in(request), encoding, name, course=course)
 
 
 @require_POST
@@ -53,7 +56,7 @@ def dataset(request: Request, dataset_id: int) -> HttpResponse:
     context = {
         "dataset": shown,
         "separators": SEPARATORS,
-        "may_change": tree.changeable(request.user).contains(shown),
+        "may_change": tree.changeable(request.user).filter(case=None).contains(shown),
     }
     try:
         files = tree.files_at(request.user, shown.path)

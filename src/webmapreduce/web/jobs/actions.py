@@ -3,26 +3,27 @@
 import contextlib
 import shutil
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from webmapreduce.model.errors import InputError, LimitError, QuotaError
-from webmapreduce.model.job import Role
-from webmapreduce.model.pipeline import STEP
+from webmapreduce.model.pipeline import STEP, Pipeline
 from webmapreduce.model.units import plural
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.access import Needs, course_named, courses_of
+from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets import store, tree
 from webmapreduce.web.jobs import languages, queue, tester
 from webmapreduce.web.jobs.forms import Draft, Input, Typed
 from webmapreduce.web.jobs.inputs import datasets_behind
 from webmapreduce.web.jobs.models import Configuration, Job
-from webmapreduce.web.jobs.steps import pipeline_of, with_paths
+from webmapreduce.web.jobs.steps import footprint_of, pipeline_of, with_paths
 from webmapreduce.web.rates import check_rate
 
 MOST_INPUTS, MOST_VERSIONS = 100, 50
@@ -32,24 +33,31 @@ KILL_WAIT_SECONDS = 1
 Row = TypeVar("Row", Job, Configuration)
 
 
-def jobs_for(user: User) -> QuerySet[Job]:
-    """The jobs that a user may see, kill and delete."""
-    return Job.objects.all() if user.is_admin else user.jobs.all()
+def jobs_for(user: User, *, to_change: bool = False) -> QuerySet[Job]:
+    """The jobs that a user may see, or kill and delete. A course's staff can only see its jobs."""
+    if user.is_admin:
+        return Job.objects.all()
+    return (
+        user.jobs.all()
+        if to_change
+        else Job.objects.filter(Q(owner=user) | Q(course__in=courses_of(user, Needs.STAFF)))
+    )
 
 
 def history_of(user: User) -> QuerySet[Job]:
     """Newest first. A pipeline's steps are found through it."""
-    return user.jobs.filter(is_step=False).select_related("output").defer(*Job.CODE).order_by("-id")
+    return user.jobs.filter(is_step=False).select_related("output", "course").defer(*Job.CODE).order_by("-id")
 
 
-def job_for(user: User, job_id: int) -> Job:
-    return get_object_or_404(jobs_for(user), id=job_id)
+def job_for(user: User, job_id: int, *, to_change: bool = False) -> Job:
+    return get_object_or_404(jobs_for(user, to_change=to_change), id=job_id)
 
 
 def submit(user: User, draft: Draft, *, test: bool) -> Job:
     """A test starts at once, in this process."""
     _check_rate(user, test)
-    job = Job(owner=user, test=test, **settled(user, draft))
+    course = course_named(user, draft.course)
+    job = Job(owner=user, course=course, test=test, **settled(user, draft, course))
     with transaction.atomic():
         _check_rate(user, test)
         _insert(job)
@@ -108,7 +116,7 @@ def delete_all(jobs: QuerySet[Job]) -> int:
     return count
 
 
-def settled(user: User, draft: Draft) -> dict[str, Any]:
+def settled(user: User, draft: Draft, course: Course | None = None) -> dict[str, Any]:
     """A row's settings, with any typed input stored. Whatever can be refused is refused before that."""
 
     def path_of(given: Input) -> str:
@@ -120,21 +128,23 @@ def settled(user: User, draft: Draft) -> dict[str, Any]:
         with_paths(step, lambda given: "" if isinstance(given, Typed) else path_of(given)) for step in draft.steps
     ]
     pipeline = pipeline_of(draft.name, unstored)
-    pipeline.check(site.settings().limits)
-    for step in pipeline.steps:
-        languages.require(step.language)
-        if len(step.inputs) > MOST_INPUTS:
-            raise LimitError(f"A job may have at most {MOST_INPUTS} inputs. A folder counts as one.")
+    check_pipeline(pipeline, course)
     datasets_behind(user, [path for path in pipeline.data_paths if path])
     *earlier, last = (with_paths(step, path_of) for step in draft.steps)
     return last | {"name": draft.name, "engine": draft.engine, "earlier_steps": earlier}
 
 
+def check_pipeline(pipeline: Pipeline, course: Course | None) -> None:
+    pipeline.check(site.settings().limits)
+    for step in pipeline.steps:
+        languages.require(step.language, course)
+        if len(step.inputs) > MOST_INPUTS:
+            raise LimitError(f"A job may have at most {MOST_INPUTS} inputs. A folder counts as one.")
+
+
 def _insert(row: Row) -> None:
     """In a transaction, so that no dataset goes between finding it and recording its use."""
-    steps = row.step_settings()
-    texts = [step[role] for step in steps for role in Role] + [text for x in steps for text in x["params"].values()]
-    row.footprint = sum(len(text.encode()) for text in texts)
+    row.footprint = footprint_of(row.step_settings())
     quota.check_storage(row.owner, row.footprint)
     datasets = datasets_behind(row.owner, row.pipeline().data_paths)
     row.save()
@@ -153,16 +163,26 @@ def _make_current(configuration: Configuration, insert: Callable[[Configuration]
     return configuration
 
 
+def check_test_rate(user: User) -> None:
+    """An assignment's checks and hand-ins count as tests."""
+    most = site.settings().limits.tests_per_minute
+    check_rate(
+        _times(user, test=True), most, timedelta(minutes=1), f"The limit is {plural(most, 'test job')} a minute."
+    )
+
+
+def _times(user: User, *, test: bool) -> "QuerySet[Any, datetime]":
+    return user.submissions.filter(test=test).order_by("-id").values_list("time", flat=True)
+
+
 def _check_rate(user: User, test: bool) -> None:
     limits = site.settings().limits
-    times = user.submissions.filter(test=test).order_by("-id").values_list("time", flat=True)
     if test:
         slow = user.jobs.filter(test=True, state__in=Job.ACTIVE, created__lt=timezone.now() - SLOW_TEST).count()
         if slow >= MOST_SLOW_TESTS:
             message = f"{slow} of your tests are still running. Try again when they end, or kill them in Job History."
             raise QuotaError(message, limits.test_seconds)
-        most = limits.tests_per_minute
-        check_rate(times, most, timedelta(minutes=1), f"The limit is {plural(most, 'test job')} a minute.")
+        check_test_rate(user)
     else:
-        most = limits.jobs_per_10_minutes
+        most, times = limits.jobs_per_10_minutes, _times(user, test=False)
         check_rate(times, most, timedelta(minutes=10), f"The limit is {plural(most, 'standard job')} in 10 minutes.")

@@ -22,7 +22,7 @@ from webmapreduce.web.accounts.access import may_enter
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.jobs import cluster, queue
 from webmapreduce.web.jobs.keeper import StepKeeper
-from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.models import Job, Queued
 from webmapreduce.web.jobs.publish import publish
 
 HEARTBEAT_SECONDS = 0.25
@@ -38,7 +38,7 @@ Turn = Callable[[Watch], AbstractContextManager[object]]
 def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
     """`turn` may hold the job back. It calls the watch while it waits, so that the job can be killed."""
     try:
-        with _heartbeat(job) as watch, turn(watch), site.scratch() as scratch:
+        with heartbeat(job) as watch, turn(watch), site.scratch() as scratch:
             run = _run_of(job, scratch, watch)
             with cluster.in_use(job):
                 result = run.run(scratch / "output")
@@ -71,7 +71,7 @@ def _run_of(job: Job, scratch: Path, watch: Watch) -> PipelineRun:
 
 
 @contextlib.contextmanager
-def _heartbeat(job: Job) -> Iterator[Watch]:
+def heartbeat(job: Queued) -> Iterator[Watch]:
     """Keep the lease, report progress, and learn of a kill, in a thread that no long step can hold up."""
     done = threading.Event()
     latest = Progress()
@@ -89,7 +89,7 @@ def _heartbeat(job: Job) -> Iterator[Watch]:
             try:
                 ending = queue.renew(job, latest)
             except DatabaseError:
-                logger.exception("Job %s could not renew its lease.", job.id)
+                logger.exception("%s %s could not renew its lease.", type(job).__name__, job.pk)
         connection.close()
 
     threading.Thread(target=beat, daemon=True).start()

@@ -36,6 +36,7 @@ class Draft:
     name: str
     engine: str
     steps: list[StepSettings]
+    course: str = ""  # its short name
 
 
 class Text(forms.CharField):
@@ -68,6 +69,7 @@ def _box(placeholder: str) -> forms.Textarea:
 class JobForm(forms.Form):
     name = Text(label="Job Name", max_length=200, required=False)
     engine = forms.ChoiceField(label="Run on", required=False)
+    course = forms.CharField(label="Course", max_length=64, required=False, widget=forms.Select)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

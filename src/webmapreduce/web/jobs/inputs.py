@@ -19,7 +19,7 @@ def follow_rename(dataset: Dataset, path: str, **_: Any) -> None:
     def moved(old: str) -> str:
         return path + old.removeprefix(dataset.path) if f"{old}/".startswith(f"{dataset.path}/") else old
 
-    for rows in (dataset.jobs, dataset.configurations):
+    for rows in (dataset.jobs, dataset.configurations, dataset.sharedconfigurations):
         for row in rows.values("id", "input_paths", "side_files", "earlier_steps"):
             earlier = [with_paths(step, moved) for step in row["earlier_steps"]]
             rows.filter(id=row["id"]).update(**with_paths(dict(row), moved) | {"earlier_steps": earlier})

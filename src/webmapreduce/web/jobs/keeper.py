@@ -19,7 +19,8 @@ class StepKeeper:
 
     @transaction.atomic
     def recall(self, number: int, fingerprint: str) -> AnyPath | None:
-        same = self.job.owner.jobs.filter(fingerprint=fingerprint, output__isnull=False)
+        """Only from the same course, because whoever can read a pipeline can read its steps."""
+        same = self.job.owner.jobs.filter(fingerprint=fingerprint, output__isnull=False, course=self.job.course_id)
         if not (found := same.select_related("output").last()):
             return None
         self._link(number, found)
@@ -32,6 +33,7 @@ class StepKeeper:
                 **settings,
                 name=f"{self.job.name[:130]}: {settings['step_name']}",
                 owner=self.job.owner,
+                course_id=self.job.course_id,
                 test=self.job.test,
                 is_step=True,
                 state=Job.State.RUNNING,

@@ -11,6 +11,7 @@ from webmapreduce.languages.language import Language
 from webmapreduce.model.errors import InputError
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.web import site
+from webmapreduce.web.courses.models import Course
 
 FIRST_LANGUAGE = "python3"
 RETRY_SECONDS = 60
@@ -31,9 +32,12 @@ def offered() -> list[Language]:
     return [first] * _works(first) + list(filter(has_passed, others))
 
 
-def require(name: str) -> None:
+def require(name: str, course: Course | None = None) -> None:
     """A job may ask for a language before the worker has got to it."""
     language = catalogue().named(name)
+    if course and not course.allows(language.id):
+        allowed = ", ".join(each.name for each in catalogue().usable() if course.allows(each.id))
+        raise InputError(f"{course} does not use {language.name}. Choose from: {allowed}.")
     if not _works(language):
         raise InputError(f"{language.name} does not work on this site. Its administrator can see why with wmr doctor.")
 

@@ -10,6 +10,7 @@ from webmapreduce.model.pipeline import Pipeline
 from webmapreduce.model.report import Progress
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.jobs import steps
 
@@ -76,8 +77,14 @@ class Configuration(JobSettings):
         return Configuration.objects.filter(owner_id=self.owner_id, name=self.name).order_by("-id")
 
 
-class Job(JobSettings):
-    """The row is also the job's entry in the queue: see queue.py."""
+class SharedConfiguration(JobSettings):
+    """A copy that an instructor has given to a course."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="configurations")
+
+
+class Queued(models.Model):
+    """A row that is also an entry in the queue: see queue.py."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -88,8 +95,6 @@ class Job(JobSettings):
 
     ACTIVE = (State.QUEUED, State.RUNNING)
 
-    owner = models.ForeignKey(User, models.PROTECT, related_name="jobs")
-    test = models.BooleanField(default=False)
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(default=0)
     crashes = models.PositiveIntegerField(default=0)
@@ -97,30 +102,39 @@ class Job(JobSettings):
     kill_requested = models.BooleanField(default=False)
     started = models.DateTimeField(null=True)
     ended = models.DateTimeField(null=True)
-    is_step = models.BooleanField(default=False)  # it holds the result of an earlier step of some pipeline
-    fingerprint = models.CharField(max_length=64, default="", db_index=True)  # the same for the same work
-    on_cluster = models.BooleanField(default=False, db_index=True)  # see cluster.py
-    application = models.JSONField(null=True)  # the latest on YARN
-    rounds = models.PositiveIntegerField(default=1)
-
     progress = models.JSONField(default=dict)
-    counters = models.JSONField(default=dict)
-    measures = models.JSONField(default=dict)
-    notes = models.JSONField(default=list)
     error = models.JSONField(null=True)
-    output = models.OneToOneField(Dataset, models.SET_NULL, null=True, related_name="made_by")
+
+    class Meta:
+        abstract = True
 
     @property
     def active(self) -> bool:
         return self.state in self.ACTIVE
 
     @property
-    def folder(self) -> Path:
-        return site.settings().data / "jobs" / str(self.id)
-
-    @property
     def failure(self) -> Failure | None:
         return Failure.loaded(self.error) if self.error else None
+
+
+class Job(JobSettings, Queued):
+    owner = models.ForeignKey(User, models.PROTECT, related_name="jobs")
+    course = models.ForeignKey(Course, models.SET_NULL, null=True, related_name="jobs")  # whose staff can read it
+    test = models.BooleanField(default=False)
+    is_step = models.BooleanField(default=False)  # it holds the result of an earlier step of some pipeline
+    fingerprint = models.CharField(max_length=64, default="", db_index=True)  # the same for the same work
+    on_cluster = models.BooleanField(default=False, db_index=True)  # see cluster.py
+    application = models.JSONField(null=True)  # the latest on YARN
+    rounds = models.PositiveIntegerField(default=1)
+
+    counters = models.JSONField(default=dict)
+    measures = models.JSONField(default=dict)
+    notes = models.JSONField(default=list)
+    output = models.OneToOneField(Dataset, models.SET_NULL, null=True, related_name="made_by")
+
+    @property
+    def folder(self) -> Path:
+        return site.settings().data / "jobs" / str(self.id)
 
     @property
     def shares(self) -> Progress:

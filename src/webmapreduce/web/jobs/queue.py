@@ -1,7 +1,7 @@
 """The job table as a fair queue, with fenced claims.
 
 Whoever runs a job holds a lease on one numbered attempt. Every later change is conditional on that number,
-so a process that has lost its lease can change nothing.
+so a process that has lost its lease can change nothing. Assignments' runs take leases in the same way.
 """
 
 from collections import Counter
@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from webmapreduce.model.errors import Abandoned, Failure, Killed
 from webmapreduce.model.report import Application, Phase, Progress
-from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.models import Job, Queued
 
 LEASE = timedelta(seconds=10)
 MOST_CRASHES = 3
@@ -60,17 +60,18 @@ def claim_next(*, standard: bool = True) -> Job | None:
         return job if job and claim(job) else None
 
 
-def claim(job: Job) -> bool:
+def claim(job: Queued) -> bool:
     now = timezone.now()
     changes = {"state": Job.State.RUNNING, "attempt": job.attempt + 1, "started": now, "lease": now + LEASE}
-    claimed = Job.objects.filter(id=job.id, state=Job.State.QUEUED, attempt=job.attempt).update(**changes)
+    claimed = _row(job).filter(state=Job.State.QUEUED).update(**changes)
     job.refresh_from_db()
     return bool(claimed)
 
 
-def renew(job: Job, progress: Progress) -> type[Killed | Abandoned] | None:
+def renew(job: Queued, progress: Progress) -> type[Killed | Abandoned] | None:
     """What the attempt should end with, unless it should go on."""
-    changes = {"lease": timezone.now() + LEASE, "progress": _shares(progress)} | news_of(job, progress.application)
+    news = news_of(job, progress.application) if isinstance(job, Job) else {}
+    changes = {"lease": timezone.now() + LEASE, "progress": _shares(progress)} | news
     if not held(job).update(**changes):
         return Abandoned
     return Killed if held(job).filter(kill_requested=True).exists() else None
@@ -87,7 +88,7 @@ def started_before(seconds: float) -> datetime:
 
 
 @transaction.atomic
-def finish(job: Job, failure: Failure | None, **changes: Any) -> bool:
+def finish(job: Queued, failure: Failure | None, **changes: Any) -> bool:
     """Whether the attempt still held the job, and so has ended it."""
     if failure and held(job).filter(kill_requested=True).exists():
         killed = replace(Killed().failure, step=failure.step, round=failure.round)
@@ -95,15 +96,14 @@ def finish(job: Job, failure: Failure | None, **changes: Any) -> bool:
     elif failure:
         changes |= {"state": Job.State.FAILED, "error": asdict(failure)}
     else:
-        changes |= {
-            "state": Job.State.SUCCEEDED,
-            "progress": _shares(Progress(Phase.REDUCE, 1, 1, 1, len(job.earlier_steps))),
-        }
+        last_step = len(job.earlier_steps) if isinstance(job, Job) else 0
+        done = _shares(Progress(Phase.REDUCE, 1, 1, 1, last_step))
+        changes |= {"state": Job.State.SUCCEEDED, "progress": done, "error": None}
     return bool(held(job).update(ended=timezone.now(), lease=None, **changes))
 
 
 @transaction.atomic
-def release(job: Job, *, crashed: bool) -> None:
+def release(job: Queued, *, crashed: bool) -> None:
     """The attempt's process has gone. If it had not ended the job, the job waits for another."""
     if held(job).filter(kill_requested=True).exists() or job.crashes + crashed >= MOST_CRASHES:
         finish(job, CRASHED)
@@ -112,8 +112,8 @@ def release(job: Job, *, crashed: bool) -> None:
 
 
 @transaction.atomic
-def release_expired() -> None:
-    for job in Job.objects.filter(state=Job.State.RUNNING, lease__lt=timezone.now()):
+def release_expired(kind: type[Queued] = Job) -> None:
+    for job in kind._default_manager.filter(state=Job.State.RUNNING, lease__lt=timezone.now()):
         release(job, crashed=True)
 
 
@@ -126,8 +126,12 @@ def kill(job: Job) -> None:
     row.filter(state=Job.State.RUNNING).update(kill_requested=True)
 
 
-def held(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(id=job.id, attempt=job.attempt, state=Job.State.RUNNING)
+def held(job: Queued) -> QuerySet[Queued]:
+    return _row(job).filter(state=Job.State.RUNNING)
+
+
+def _row(job: Queued) -> QuerySet[Queued]:
+    return type(job)._default_manager.filter(pk=job.pk, attempt=job.attempt)
 
 
 def _shares(progress: Progress) -> dict[str, Any]:

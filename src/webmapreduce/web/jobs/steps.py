@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from webmapreduce.model.job import SortOrder
+from webmapreduce.model.job import Role, SortOrder
 from webmapreduce.model.pipeline import Pipeline, Step
 
 StepSettings = dict[str, Any]
@@ -45,6 +45,11 @@ def settings_of(step: Step) -> StepSettings:
         "side_files": step.files,
         "sort": step.sort.value,
     }
+
+
+def footprint_of(steps: Sequence[StepSettings]) -> int:
+    texts = [step[role] for step in steps for role in Role] + [text for x in steps for text in x["params"].values()]
+    return sum(len(text.encode()) for text in texts)
 
 
 def with_paths(settings: StepSettings, change: Callable[[Any], str]) -> StepSettings:

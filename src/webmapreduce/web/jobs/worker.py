@@ -1,4 +1,4 @@
-"""Take standard jobs from the queue, and run each in a process of its own."""
+"""Take standard jobs and assignments' runs from the queue, and run each in a process of its own."""
 
 import functools
 import logging
@@ -16,6 +16,9 @@ from webmapreduce.engines.local.slots import slot_count
 from webmapreduce.model.errors import WmrError
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.web import site
+from webmapreduce.web.assignments import lanes
+from webmapreduce.web.assignments.models import Run
+from webmapreduce.web.assignments.running import perform
 from webmapreduce.web.datasets.samples import add_samples_once
 from webmapreduce.web.jobs import cluster, languages, queue
 from webmapreduce.web.jobs.attempt import run_attempt
@@ -58,7 +61,7 @@ def _add_samples() -> None:
 
 class Worker:
     def __init__(self) -> None:
-        self.running: dict[BaseProcess, Job] = {}
+        self.running: dict[BaseProcess, Job | Run] = {}
         self.most_jobs = max(2, slot_count(site.settings()))
         self.stopping = False
         self.probe_at = self.round_at = self.clean_up_at = 0.0
@@ -90,15 +93,18 @@ class Worker:
             self.probe_at = math.inf if _probe() else time.monotonic() + PROBE_AGAIN_SECONDS
         for process in [each for each in self.running if not each.is_alive()]:
             queue.release(self.running.pop(process), crashed=not self.stopping)
-        standard_jobs = sum(not job.test for job in self.running.values())
-        if len(self.running) < 2 * self.most_jobs and (
-            job := queue.claim_next(standard=standard_jobs < self.most_jobs)
-        ):
+        jobs = [each for each in self.running.values() if isinstance(each, Job)]
+        standard_jobs = sum(not job.test for job in jobs)
+        if len(jobs) < 2 * self.most_jobs and (job := queue.claim_next(standard=standard_jobs < self.most_jobs)):
             self.running[_fork(functools.partial(run_attempt, job))] = job
+        if run := lanes.claim_next([each for each in self.running.values() if isinstance(each, Run)], self.most_jobs):
+            self.running[_fork(functools.partial(perform, run))] = run
         if time.monotonic() > self.round_at:
             self.round_at = time.monotonic() + ROUND_SECONDS
             (site.settings().data / ALIVE).touch()
             queue.release_expired()
+            queue.release_expired(Run)
+            lanes.retry_faults()
             if cluster.left_behind().exists():
                 _fork(cluster.stop_those_left_behind)
         if time.monotonic() > self.clean_up_at:

@@ -1,1 +1,1 @@
-"""The administrator's pages: running jobs, users and their quotas, registration keys, public datasets."""
+"""The administrator's pages: running jobs, users and their quotas, registration keys, public datasets, courses."""

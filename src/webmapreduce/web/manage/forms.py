@@ -1,14 +1,31 @@
+from typing import Any
+
 from django import forms
 
+from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
 
 
-class AddUsersForm(forms.Form):
+class NamesForm(forms.Form):
     names = forms.CharField(label="Usernames", help_text="Separate them with spaces or commas.")
-    role = forms.ChoiceField(choices=User.Role.choices)
+    from_ldap = forms.BooleanField(label="New accounts use the directory's passwords", required=False, initial=True)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not site.settings().ldap_url:
+            del self.fields["from_ldap"]
 
     def clean_names(self) -> list[str]:
         return str(self.cleaned_data["names"]).replace(",", " ").split()
+
+    @property
+    def from_directory(self) -> bool:
+        return bool(self.cleaned_data.get("from_ldap"))
+
+
+class AddUsersForm(NamesForm):
+    role = forms.ChoiceField(choices=User.Role.choices)
+    field_order = ["names", "role"]
 
 
 class UserForm(forms.ModelForm):  # type: ignore[type-arg]

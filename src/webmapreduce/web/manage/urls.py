@@ -13,5 +13,8 @@ urlpatterns = [
         ("keys", views.keys),
         ("keys/<int:key_id>/delete", views.delete_key),
         ("datasets", views.datasets),
+        ("courses", views.courses),
+        ("courses/<int:course_id>.zip", views.export_course),
+        ("courses/<int:course_id>/remove", views.remove_course),
     )
 ]

@@ -4,29 +4,35 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.db.models import Count, Q
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from webmapreduce.model.errors import WmrError
+from webmapreduce.model.errors import InputError, WmrError
+from webmapreduce.model.units import plural
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts import credentials
 from webmapreduce.web.accounts.models import RegistrationKey, User
+from webmapreduce.web.courses import removal
+from webmapreduce.web.courses.archive import archive_of
+from webmapreduce.web.courses.models import Course, Membership
 from webmapreduce.web.datasets import store
+from webmapreduce.web.datasets.download import attachment
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.jobs.worker import worker_problem
 from webmapreduce.web.manage import forms
-from webmapreduce.web.pages import Request, page_of
+from webmapreduce.web.pages import Request, absolute, page_of
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def for_administrators(view: View) -> View:
     @functools.wraps(view)
-    def guarded(request: Request, **arguments: Any) -> HttpResponse:
+    def guarded(request: Request, **arguments: Any) -> HttpResponseBase:
         if not request.user.is_admin:
             raise PermissionDenied
         return view(request, **arguments)
@@ -48,7 +54,12 @@ def users(request: Request) -> HttpResponse:
     form = forms.AddUsersForm(request.POST or None)
     if form.is_valid():
         try:
-            return _links(request, credentials.add_users(form.cleaned_data["names"], form.cleaned_data["role"]))
+            given = form.cleaned_data
+            added = credentials.add_users(given["names"], given["role"], from_ldap=form.from_directory)
+            if not form.from_directory:
+                return _links(request, added)
+            messages.success(request, f"Added {plural(len(added), 'user')}, who can log in now.")
+            return redirect("manage:users")
         except WmrError as error:
             form.add_error("names", str(error))
     search = request.GET.get("search", "").replace("\0", "").strip().lower()
@@ -65,6 +76,8 @@ def user(request: Request, user_id: int) -> HttpResponse:
         form.fields[name].disabled = shown == request.user
     if form.is_valid():
         form.save()
+        if "role" in form.changed_data:
+            credentials.drop_reset_links(shown)
         messages.success(request, f"Saved the changes to {shown}.")
         return redirect("manage:users")
     return render(request, "manage/user.html", {"form": form, "shown": shown, "storage": storage})
@@ -76,12 +89,8 @@ def reset(request: Request, user_id: int) -> HttpResponse:
 
 
 def _links(request: Request, people: list[User]) -> HttpResponse:
-    links = [(each, _absolute(request, credentials.new_link(each))) for each in people]
+    links = [(each, absolute(request, credentials.new_link(each))) for each in people]
     return render(request, "manage/links.html", {"links": links, "days": credentials.LINK_LIFE.days})
-
-
-def _absolute(request: Request, path: str) -> str:
-    return site.address() + path if site.settings().url else request.build_absolute_uri(path)
 
 
 def keys(request: Request) -> HttpResponse:
@@ -93,7 +102,7 @@ def keys(request: Request) -> HttpResponse:
         "form": form,
         "keys": page_of(request, RegistrationKey.objects.order_by("-id")),
         "now": timezone.now(),
-        "sign_up": _absolute(request, reverse("sign_up")),
+        "sign_up": absolute(request, reverse("sign_up")),
         "owner_mode": site.owner_mode(),
     }
     return render(request, "manage/keys.html", context)
@@ -116,3 +125,26 @@ def datasets(request: Request) -> HttpResponse:
             form.add_error(None, str(error))
     public = page_of(request, Dataset.objects.filter(owner=None).order_by("path"))
     return render(request, "manage/datasets.html", {"form": form, "public": public})
+
+
+def courses(request: Request) -> HttpResponse:
+    students = Count("memberships", filter=Q(memberships__role=Membership.Role.STUDENT, memberships__accepted=True))
+    page = page_of(request, Course.objects.annotate(student_count=students).order_by("-id"))
+    return render(request, "manage/courses.html", {"page": page})
+
+
+def export_course(request: Request, course_id: int) -> HttpResponseBase:
+    course = get_object_or_404(Course, id=course_id)
+    return attachment(archive_of(course), f"{course.slug}.zip", "application/zip")
+
+
+def remove_course(request: Request, course_id: int) -> HttpResponse:
+    course = get_object_or_404(Course, id=course_id)
+    if request.method != "POST":
+        leaving = removal.accounts_to_remove(course).order_by("username")
+        staying = course.memberships.filter(accepted=True).exclude(user__in=leaving).count()
+        return render(request, "manage/remove_course.html", {"shown": course, "leaving": leaving, "staying": staying})
+    if request.POST.get("slug", "").strip().lower() != course.slug:
+        raise InputError(f"Nothing was removed. Type {course.slug} to confirm.")
+    messages.success(request, f"Removed {course} and {plural(removal.remove(course), 'account')}.")
+    return redirect("manage:courses")

@@ -2,10 +2,10 @@
 
 import functools
 import re
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from django import template
-from django.utils import dateformat
+from django.utils import dateformat, timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
@@ -80,8 +80,14 @@ def number(value: int) -> str:
 
 
 @register.filter(expects_localtime=True)
-def when(time: datetime | None) -> str:
-    return dateformat.format(time, "j M Y, H:i T") if time else "never"
+def when(time: datetime | None, zone: tzinfo | None = None) -> str:
+    return dateformat.format(time.astimezone(zone or time.tzinfo), "j M Y, H:i T") if time else "never"
+
+
+@register.filter
+def ago(time: datetime) -> str:
+    minutes = int((timezone.now() - time).total_seconds() // 60)
+    return "just now" if minutes < 1 else f"{minutes} min ago" if minutes < 120 else f"{minutes // 60} h ago"
 
 
 @register.filter

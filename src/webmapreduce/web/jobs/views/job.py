@@ -29,6 +29,7 @@ def result_context(request: Request, whole: Job) -> dict[str, Any]:
     """What the workbench and the job's page both show. Of a pipeline, `job` is the step that is on view."""
     standings = standings_of(whole)
     context: dict[str, Any] = {"whole": whole, "diagram": diagram_of(whole.pipeline(), standings)}
+    context["may_change"] = actions.jobs_for(request.user, to_change=True).contains(whole)
     if whole.active:
         return context | {"job": whole, "place": queue.place_of(whole)}
     ended = {str(number): each.job for number, each in enumerate(standings) if each.job}
@@ -91,7 +92,7 @@ def export(request: Request, job_id: int) -> HttpResponseBase:
 
 @require_POST
 def kill(request: Request, job_id: int) -> HttpResponse:
-    job = actions.job_for(request.user, job_id)
+    job = actions.job_for(request.user, job_id, to_change=True)
     actions.kill(job)
     if wants_json(request):
         return JsonResponse({"state": job.state})
@@ -100,7 +101,7 @@ def kill(request: Request, job_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, job_id: int) -> HttpResponse:
-    actions.delete(actions.job_for(request.user, job_id))
+    actions.delete(actions.job_for(request.user, job_id, to_change=True))
     messages.success(request, "The job and its output have been deleted.")
     return back(request, gone=reverse("job", args=[job_id]), otherwise=reverse("history"))
 

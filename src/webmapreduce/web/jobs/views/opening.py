@@ -4,22 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from webmapreduce.gallery.catalogue import Entry, entry_named
 from webmapreduce.languages.language import Language
-from webmapreduce.model.errors import Failure
+from webmapreduce.model.errors import Failure, InputError
 from webmapreduce.model.job import Role
 from webmapreduce.model.pipeline import STEP, Step
 from webmapreduce.model.units import KIB
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.assignments.access import withheld_examples
+from webmapreduce.web.courses.access import courses_of
+from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets import samples, tree
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.jobs import actions, languages
 from webmapreduce.web.jobs.forms import lines_of
+from webmapreduce.web.jobs.models import Job, SharedConfiguration
 from webmapreduce.web.jobs.steps import StepSettings, settings_of
-from webmapreduce.web.pages import Request
+from webmapreduce.web.pages import Request, id_in
 
 FIRST_INPUT = "the cat sat on the mat\nthe dog sat\n"
 EDITABLE_BYTES = 256 * KIB
@@ -39,22 +42,30 @@ def opened_by(request: Request) -> Opened:
     user = request.user
     if name := request.GET.get("example"):
         example = entry_named(name)
+        if name in withheld_examples(user):
+            raise InputError(f"{example.title} is an assignment in one of your courses, so its solution is not shown.")
         samples.provide(example.pipeline.data_paths)
         return Opened(
             state_of(user, example.title, "", list(map(settings_of, example.pipeline.steps))), example=example
         )
-    for parameter, rows in (("job", actions.jobs_for(user)), ("configuration", user.configurations)):
-        if number := request.GET.get(parameter):
-            if not number.isdecimal() or len(number) > 18:
-                raise Http404
-            row = get_object_or_404(rows, id=number)
+    shared = SharedConfiguration.objects.filter(course__in=courses_of(user))
+    for parameter, rows in (
+        ("job", actions.jobs_for(user)),
+        ("configuration", user.configurations),
+        ("shared", shared),
+    ):
+        if request.GET.get(parameter):
+            row = get_object_or_404(rows, id=id_in(request, parameter))
             state = state_of(user, row.name, row.engine, row.step_settings())
+            if isinstance(row, Job | SharedConfiguration):
+                state["course"] = row.course.slug if row.course else ""
             return Opened(state, failure=getattr(row, "failure", None))
-    return Opened(word_count(user, request.GET.getlist("input")), asked=False)
+    return Opened(word_count(user, request.GET.getlist("input"), courses_of(user).first()), asked=False)
 
 
-def word_count(user: User, paths: Sequence[str] = ()) -> State:
-    first = languages.catalogue().named(languages.FIRST_LANGUAGE)
+def word_count(user: User, paths: Sequence[str] = (), course: Course | None = None) -> State:
+    allowed = (each for each in languages.offered() if not course or course.allows(each.id))
+    first = next(allowed, languages.catalogue().named(languages.FIRST_LANGUAGE))
     step = Step("step1", first.id, first.starter(Role.MAPPER), first.starter(Role.REDUCER), tuple(paths))
     state = state_of(user, "Word count", "", [settings_of(step)])
     state["steps"][0]["inputs"] = state["steps"][0]["inputs"] or [{"kind": "text", "text": FIRST_INPUT}]
@@ -82,7 +93,7 @@ def _inputs(user: User, paths: list[str]) -> list[State]:
         dataset = datasets.get(path)
         if path.startswith(STEP):
             return {"kind": "step", "step": path.removeprefix(STEP)}
-        if dataset and not dataset.owner_id:
+        if dataset and (dataset.course_id or not dataset.owner_id):
             return {"kind": "dataset", "dataset": path}
         if dataset and dataset.kind == Dataset.Kind.TYPED and dataset.size <= EDITABLE_BYTES:
             return {"kind": "path", "path": path, "text": dataset.root.read_bytes().decode(), "textStored": True}

@@ -16,7 +16,9 @@ from webmapreduce.pipelines import files
 from webmapreduce.storage.importing import Upload
 from webmapreduce.storage.source import read_source
 from webmapreduce.web import site
-from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.courses.access import courses_of
+from webmapreduce.web.courses.models import Course
+from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.uploads import uploads_in
 from webmapreduce.web.jobs import actions, languages, tester
 from webmapreduce.web.jobs.forms import Draft, Input, JobForm, StepForm, Typed, draft_of
@@ -31,25 +33,32 @@ MISSING = {"dataset": "choose a dataset", "step": "choose a step"}
 
 
 def workbench(request: Request) -> HttpResponse:
-    opened = opening.opened_by(request)
+    return render(request, "jobs/workbench.html", workbench_context(request, opening.opened_by(request)))
+
+
+def workbench_context(request: Request, opened: opening.Opened, course: Course | None = None) -> dict[str, Any]:
+    """Given a course, the page offers no other. Otherwise it starts on the user's newest."""
+    courses = [course] if course else list(courses_of(request.user))
     offered = languages.offered()
-    form = StepForm()
+    job_form, form = JobForm(), StepForm()
+    job_form.fields["course"].widget.choices = [*((each.slug, each.name) for each in courses), ("", "None: private")]
     form.offer(offered)
-    context = {
-        "job_form": JobForm(),
+    return {
+        "job_form": job_form,
         "form": form,
+        "courses": courses,
         "references": {each.id: each.reference() for each in offered},
-        "public": Dataset.objects.filter(owner=None).order_by("path").values("path", "size"),
+        "public": tree.published(request.user).values("path", "size"),
         "opened": opened,
         "setup": {
             "user": request.user.username,
             "given": opened.state,
             "asked": opened.asked,
-            "wordCount": opening.word_count(request.user),
+            "wordCount": opening.word_count(request.user, course=next(iter(courses), None)),
             "languages": {each.id: {"mode": each.editor_mode} | opening.starters(each) for each in offered},
+            "courses": [{"slug": each.slug, "languages": each.languages} for each in courses],
         },
     }
-    return render(request, "jobs/workbench.html", context)
 
 
 @require_POST

@@ -20,6 +20,8 @@ document.querySelector("[data-back]")?.addEventListener("click", (event) => {
   history.back();
 });
 
+document.querySelector("[data-print]")?.addEventListener("click", () => print());
+
 document.addEventListener("htmx:configRequest", (event) => {
   event.detail.headers["X-CSRFToken"] = csrfToken();
 });

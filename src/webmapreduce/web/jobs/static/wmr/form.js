@@ -9,8 +9,8 @@ export class JobForm {
   steps = []; // each has its `values` and its `inputs`; the view shows one at a time
   current = 0;
 
-  constructor(element, languages, onChange) {
-    Object.assign(this, { element, onChange, fields: element.elements });
+  constructor(element, { languages, courses }, onChange) {
+    Object.assign(this, { element, courses, onChange, fields: element.elements });
     this.view = new StepView(element, languages, () => this.changed());
     for (const type of ["input", "change"]) element.addEventListener(type, () => this.changed());
     byId("add-input").addEventListener("click", () => {
@@ -29,14 +29,24 @@ export class JobForm {
     return this.steps.map(({ values }, number) => values.step_name?.trim() || `step${number + 1}`);
   }
 
+  // An assignment's page has no menu, and one course.
+  get course() {
+    return this.fields.course ? this.courses.find(({ slug }) => slug === this.fields.course.value) : this.courses[0];
+  }
+
   get state() {
     const steps = this.steps.map(({ values, inputs }) => ({ ...values, inputs: inputs.map((input) => input.state) }));
-    return { name: this.fields.name.value, engine: this.fields.engine?.value ?? "", current: this.current, steps };
+    const course = this.courses.length ? (this.course?.slug ?? "") : undefined; // so that a later course applies
+    return { name: this.fields.name.value, engine: this.fields.engine?.value ?? "", course, current: this.current, steps };
   }
 
   load(state) {
     this.fields.name.value = state.name;
     if (this.fields.engine) this.fields.engine.value = state.engine ?? "";
+    if (this.fields.course) {
+      const offered = state.course === "" || this.courses.some(({ slug }) => slug === state.course);
+      this.fields.course.value = offered ? state.course : this.courses[0].slug;
+    }
     // A draft that was kept before there were pipelines is one step.
     this.steps = (state.steps ?? [{ ...state, combine_with_reducer: state.reuse }]).map(({ inputs, ...values }) => {
       const step = { values, inputs: [] };
@@ -68,6 +78,7 @@ export class JobForm {
   draw() {
     const several = this.steps.length > 1;
     this.view.summarise();
+    this.view.offerOnly(this.course?.languages ?? []);
     for (const input of this.step.inputs) input.offerSteps(this.names.slice(0, this.current));
     for (const part of this.element.querySelectorAll("[data-several]")) part.hidden = !several;
     const chain = byId("steps");

@@ -49,6 +49,13 @@ export class StepView {
     byId("options").querySelector("summary .help").textContent = options.map(([, words]) => words).join(", ");
   }
 
+  // An empty list allows every language. The one in use stays on view, and the server says why it is refused.
+  offerOnly(allowed) {
+    for (const option of this.fields.language.options) {
+      option.hidden = option.disabled = allowed.length > 0 && !allowed.includes(option.value);
+    }
+  }
+
   showLanguage() {
     for (const editor of this.editors) {
       editor.mode = this.language.mode;

@@ -4,14 +4,14 @@ import { Drafts } from "./draft.js";
 import { JobForm } from "./form.js";
 import { send } from "./send.js";
 
-const WAITING = { test: "Testing…", submit: "Submitting…", save: "Saving…" };
+const WAITING = { test: "Testing…", submit: "Submitting…", save: "Saving…", check: "Checking…", "hand-in": "Handing in…" };
 const RESULT_IN_VIEW_PX = 200;
 
 const byId = (id) => document.getElementById(id);
 const [element, result, status, refusal, menu] = ["workbench", "result", "status", "refusal", "drafts"].map(byId);
 const setup = JSON.parse(byId("setup").textContent);
 const drafts = new Drafts(setup.user);
-const form = new JobForm(element, setup.languages, changed);
+const form = new JobForm(element, setup, changed);
 let sending = false;
 let unkept = false;
 
@@ -60,9 +60,9 @@ function replaceWork(state, draft) {
   listDrafts();
 }
 
-// Test, Submit and Save
+// Test, Submit and Save, and an assignment's Check and Hand In
 
-async function act(action) {
+async function act(action, url = element.dataset.send) {
   if (sending) return;
   sending = refusal.hidden = true;
   status.textContent = WAITING[action];
@@ -77,8 +77,8 @@ async function act(action) {
     // A new test takes the place of one that is still running.
     const kill = action === "test" && result.querySelector("[data-kill]")?.dataset.kill;
     if (kill) send(kill).catch(() => {});
-    const answer = await send(element.dataset.send, body);
-    inputs.forEach((own, step) => own.forEach((input, n) => input.storedAt(answer.paths[step][n], job.steps[step].inputs[n])));
+    const answer = await send(url, body);
+    if (answer.paths) inputs.forEach((own, step) => own.forEach((input, n) => input.storedAt(answer.paths[step][n], job.steps[step].inputs[n])));
     changed();
     show(answer);
   } catch (error) {
@@ -150,7 +150,7 @@ resultArrived();
 
 element.addEventListener("submit", (event) => {
   event.preventDefault();
-  act(event.submitter?.value ?? "test");
+  act(event.submitter?.value ?? "test", event.submitter?.dataset.send);
 });
 for (const editor of form.view.editors) {
   whenChosen(element.querySelector(`[data-role=${editor.role}] [type=file]`), element.dataset.source, ({ text }) => (editor.text = text));
@@ -158,6 +158,6 @@ for (const editor of form.view.editors) {
 whenChosen(byId("import"), element.dataset.import, (state) => replaceWork(state));
 menu.addEventListener("focus", listDrafts);
 menu.addEventListener("change", switchDraft);
-result.addEventListener("htmx:afterSwap", (event) => event.target === result && resultArrived());
+result.addEventListener("htmx:afterSwap", (event) => event.target.matches("#result, #verdict:not([hx-get])") && resultArrived());
 document.addEventListener("keydown", testOnControlEnter, { capture: true });
 addEventListener("beforeunload", (event) => unkept && event.preventDefault());

@@ -1,0 +1,1 @@
+"""Assignments: their inputs, checking and handing in, and grades."""

@@ -1,0 +1,1 @@
+"""Courses: their people, datasets and shared configurations, and the live lab page."""

@@ -1,0 +1,93 @@
+"""How people come into a course, and leave it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from webmapreduce.model.errors import InputError
+from webmapreduce.web import site
+from webmapreduce.web.accounts import credentials
+from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.models import Course, Membership, Origin
+from webmapreduce.web.courses.roster import Person
+
+
+@dataclass
+class Added:
+    created: list[Membership] = field(default_factory=list)
+    invited: list[Membership] = field(default_factory=list)
+
+
+@transaction.atomic
+def found(course: Course, instructor: User) -> None:
+    course.code = credentials.new_code()
+    course.save()
+    course.memberships.create(user=instructor, role=Membership.Role.INSTRUCTOR, accepted=True)
+
+
+def course_of_code(typed: str) -> Course | None:
+    return None if site.owner_mode() else Course.objects.filter(code=credentials.tidy_code(typed)).first()
+
+
+@transaction.atomic
+def join(course: Course, user: User, *, new_account: bool = False) -> None:
+    """By the course's code, which also accepts any invitation."""
+    accept(course.memberships.get_or_create(user=user)[0])
+    if new_account:
+        Origin.objects.create(user=user, course=course)
+
+
+@transaction.atomic
+def accept(invitation: Membership) -> None:
+    Membership.objects.filter(id=invitation.id).update(accepted=True)
+    if invitation.is_staff:
+        credentials.drop_reset_links(invitation.user)
+
+
+@transaction.atomic
+def add(course: Course, people: Sequence[Person], role: str, *, from_ldap: bool = False) -> Added:
+    """All of them, or none. A new account joins at once, one that exists is invited, and a member keeps their role."""
+    names = list(dict.fromkeys(person.username for person in people))
+    users = User.objects.in_bulk(names, field_name="username")
+    new = credentials.add_users([name for name in names if name not in users], User.Role.STUDENT, from_ldap=from_ldap)
+    Origin.objects.bulk_create(Origin(user=user, course=course) for user in new)
+    everyone, added = users | {user.username: user for user in new}, Added()
+    for person in people:
+        start = {"role": role, "accepted": person.username not in users}
+        member, is_new = course.memberships.get_or_create(user=everyone[person.username], defaults=start)
+        member.name, member.student_id = person.name or member.name, person.student_id or member.student_id
+        member.save()
+        if is_new:
+            (added.created if member.accepted else added.invited).append(member)
+    return added
+
+
+@transaction.atomic
+def change_role(member: Membership, role: str, by: User) -> None:
+    _refuse_oneself(member, by)
+    member.role = role
+    member.save(update_fields=["role"])
+    if not member.is_staff:
+        _hand_over(member, by)
+    elif member.accepted:
+        credentials.drop_reset_links(member.user)
+
+
+@transaction.atomic
+def remove(member: Membership, by: User) -> None:
+    """The account stays, and so does what it has handed in, in case it joins again."""
+    _refuse_oneself(member, by)
+    _hand_over(member, by)
+    member.delete()
+
+
+def _refuse_oneself(member: Membership, by: User) -> None:
+    if member.user == by and not by.is_admin:  # so that a course keeps an instructor
+        raise InputError("Only another instructor can change your own place in the course.")
+
+
+def _hand_over(member: Membership, heir: User) -> None:
+    """The course's files count against the quota of someone who can delete them."""
+    member.course.datasets.filter(owner=member.user).update(owner=heir)
+    member.user.cases.filter(assignment__course=member.course).update(owner=heir)

@@ -1,0 +1,38 @@
+"""Remove a finished course, with the accounts that exist only for it."""
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from webmapreduce.model.errors import InputError
+from webmapreduce.web.accounts.models import User
+from webmapreduce.web.courses.models import Course, Membership
+from webmapreduce.web.datasets import store
+from webmapreduce.web.datasets.models import Dataset
+from webmapreduce.web.jobs import actions
+from webmapreduce.web.jobs.models import Configuration, Job
+
+
+def accounts_to_remove(course: Course) -> QuerySet[User]:
+    """Those that it created, unless they have been promoted, or have a place or an invitation in another course."""
+    elsewhere = Membership.objects.exclude(course=course).values("user")
+    return User.objects.filter(origin__course=course, role=User.Role.STUDENT).exclude(id__in=elsewhere)
+
+
+def remove(course: Course) -> int:
+    """All of it, or nothing. Accounts that stay keep their own jobs. Returns how many accounts went."""
+    for job in Job.objects.filter(owner__in=accounts_to_remove(course), state__in=Job.ACTIVE):
+        actions.kill(job)
+    with transaction.atomic():
+        users = list(accounts_to_remove(course))
+        jobs = Job.objects.filter(owner__in=users)
+        actions.delete_all(jobs.order_by("is_step"))
+        if left := jobs.first():
+            raise InputError(f"Job {left.id}, by {left.owner}, is still stopping. Try again in a few seconds.")
+        course.assignments.all().delete()
+        Configuration.objects.filter(owner__in=users).delete()
+        datasets = Dataset.objects.filter(Q(course=course) | Q(owner__in=users))
+        while dataset := datasets.first():  # afresh, because removing one may change its twin
+            store.remove(dataset)
+        User.objects.filter(id__in=[user.id for user in users]).delete()
+        course.delete()
+    return len(users)
