@@ -36,6 +36,8 @@ def test_check_shows_how_the_output_differs(room, ann):
         "1 differing line .* b → 2 b → 1 1 missing line .* a → 1 1 extra line .* z → 1",
         room.verdict(ann, assignment, mapper=mapper),
     )
+    flood = "def reducer(key, values):\n    for n in range(60_000):\n        Wmr.emit(key, n)"
+    assert "120,000 lines, where 2 are expected" in room.verdict(ann, assignment, reducer=flood)
     assert "At line 2" in room.verdict(ann, assignment, mapper="def mapper(key, value):\n    1 / 0")
     assert room.grade(ann, assignment) == ("", "Not handed in")
 

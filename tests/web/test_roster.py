@@ -73,6 +73,7 @@ def test_another_encoding_has_to_be_named():
     [
         ("ZOE,Another", "line 2 has the username zoe too"),
         ("josé,José", "cannot be a username"),
+        ("Total,2", "a row of totals"),
         ("1.23E+08,Number", "a spreadsheet has rounded"),
         ("ann,Lee, Ann", "more cells than there are headings"),
     ],

@@ -13,6 +13,7 @@ from webmapreduce.web.accounts import credentials
 from webmapreduce.web.accounts.models import User
 
 SECRET = "private-7c1e"
+NOBODY = stranger()  # a client is slow to make
 APPS = ("accounts", "assignments", "courses", "datasets", "jobs")
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
@@ -135,7 +136,7 @@ def answers(person, route, address):
     for method in METHODS:
         if person:
             person.web.force_login(person.user)
-        client = stranger() if not person else person.api if route.startswith("api/") else person.web
+        client = NOBODY if not person else person.api if route.startswith("api/") else person.web
         response = client.generic(method, address, '{"name": "taken"}', "application/json")
         if response.status_code != 405:
             to_login = response.get("Location", "").startswith("/login")

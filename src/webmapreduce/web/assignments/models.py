@@ -1,4 +1,3 @@
-from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -10,8 +9,6 @@ from webmapreduce.web.assignments.comparison import Difference, Rules
 from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.jobs.models import Queued
-
-DUE_MINUTE = timedelta(minutes=1)  # work that is due at 23:59 is on time at 23:59:59
 
 
 class Assignment(models.Model):
@@ -115,9 +112,6 @@ class Work(models.Model):
     @property
     def kind(self) -> str:
         return "Hand-in" if self.handed_in else "Check"
-
-    def is_late(self, due: datetime) -> bool:
-        return self.created >= due + DUE_MINUTE
 
 
 class Run(Queued):

@@ -25,6 +25,7 @@ from webmapreduce.web.jobs.attempt import OUR_FAULT, heartbeat
 from webmapreduce.web.jobs.steps import pipeline_of
 
 DISK_FULL = "The disk is nearly full"
+SPARE_LINES = 100_000  # an output that is far too long is wrong, and not worth sorting
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ def perform(run: Run) -> None:
                 ours = failure.ours or failure.message.startswith(DISK_FULL)
                 queue.finish(run, replace(failure, ours=ours), passed=None if ours else False)
             elif run.work:
-                _judge(run, scratch, watch)
+                _judge(run, result, scratch, watch)
             else:
                 _keep_expected(run, result, scratch / "output")
     except Abandoned:
@@ -88,8 +89,12 @@ def _check_machine(run: Run, pipeline: Pipeline) -> None:
         languages.require(step.language)
 
 
-def _judge(run: Run, scratch: Path, watch: Watch) -> None:
+def _judge(run: Run, result: JobResult, scratch: Path, watch: Watch) -> None:
     case, disk = run.case, Disk(scratch, site.settings().limits.disk_reserve_bytes)
+    if result.output.records > 2 * case.expected_lines + SPARE_LINES:
+        message = f"The output has {result.output.records:,} lines, where {case.expected_lines:,} are expected."
+        queue.finish(run, Failure(message), passed=False)
+        return
     found = compare(
         case.expected_root, scratch / "output", case.assignment.rules, scratch, disk, lambda: watch(Progress())
     )

@@ -10,10 +10,15 @@ from django.db.models import Count
 from django.utils import timezone
 
 from webmapreduce.web.assignments import grading
-from webmapreduce.web.assignments.models import DUE_MINUTE, Assignment, Case, Run, Work
+from webmapreduce.web.assignments.models import Assignment, Case, Run, Work
 from webmapreduce.web.courses.models import Membership
 
 FIRST_LOOK = timedelta(minutes=1)
+
+
+def is_past(due: datetime, time: datetime) -> bool:
+    """Work that is due at 23:59 is on time at 23:59:59."""
+    return time >= due + timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ class Marked:
 
     @property
     def late(self) -> bool:
-        return self.work.handed_in and self.work.is_late(self.due)
+        return self.work.handed_in and is_past(self.due, self.work.created)
 
     @property
     def visible(self) -> Score:
@@ -74,7 +79,7 @@ class Marked:
 
     @property
     def past_due(self) -> bool:
-        return timezone.now() >= self.due + DUE_MINUTE
+        return is_past(self.due, timezone.now())
 
     @property
     def revealed(self) -> bool:
@@ -102,6 +107,10 @@ class Standing:
     extended: bool
     last: Marked | None
     attempts: int
+
+    @property
+    def past_due(self) -> bool:
+        return is_past(self.due, timezone.now())
 
     @property
     def status(self) -> str:

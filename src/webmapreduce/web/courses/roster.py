@@ -147,6 +147,8 @@ def _person(username: str, values: dict[str, str]) -> Person:
 def _problem(person: Person, lines: dict[str, int], *, misshapen: bool) -> str:
     if _folded(person.name) in TEST_STUDENT and not person.student_id:
         return "this is Canvas's test student."
+    if person.username in ("total", "totals"):
+        return "this is a row of totals."
     if misshapen:
         return "it has more cells than there are headings. Put quotation marks around a name that has a comma."
     if not person.username:

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from webmapreduce.engines.local.arrange import Arrangement, arrange
-from webmapreduce.engines.local.slots import slot_count
 from webmapreduce.locks import lock_one
+from webmapreduce.machine import slot_count
 from webmapreduce.model.errors import HostError, WmrError
 from webmapreduce.model.units import MIB
 from webmapreduce.storage.disk import Disk

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from django.db import connection
 
 from webmapreduce.engines import Watch
-from webmapreduce.engines.local.slots import slot_count, tasks_in_memory
+from webmapreduce.machine import slot_count, tasks_in_memory
 from webmapreduce.model.report import Progress
 from webmapreduce.tasks.session import TEST_YIELDS_AFTER_SECONDS
 from webmapreduce.web import site

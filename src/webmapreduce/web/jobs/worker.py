@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 
 from django.db import DatabaseError, connection
 
-from webmapreduce.engines.local.slots import slot_count
+from webmapreduce.machine import slot_count
 from webmapreduce.model.errors import WmrError
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.web import site
