@@ -23,6 +23,8 @@ from webmapreduce.web import site
 from webmapreduce.web.proxy import as_the_browser_sent
 
 CONNECTIONS, THREADS = 2048, 256  # for each web process
+# A thread in a transaction gives way at each query. Everyone waits while it does, so it must soon be back.
+SWITCH_SECONDS = 0.0005
 STOP_SECONDS = 3
 # With no handlers of its own, granian's few messages go to standard error.
 TO_STANDARD_ERROR: dict[str, object] = {"loggers": {}, "handlers": {}}
@@ -76,6 +78,7 @@ def _application(server: int) -> WSGIApplication:
     """Runs in each web process. It loads what the first request would otherwise wait for."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     site.end_with_parent(server)
+    sys.setswitchinterval(SWITCH_SECONDS)
     site.start_django()
     site.sandbox()
     get_resolver().reverse_dict  # noqa: B018

@@ -16,7 +16,7 @@ import django
 from django.conf import settings as django_settings
 from django.db import connection
 
-from webmapreduce.engines.local.slots import slot_count
+from webmapreduce.machine import slot_count
 from webmapreduce.model.errors import InputError
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.sandbox.kernel import landlock_abi

@@ -9,6 +9,7 @@ from webmapreduce.web.extras import require_extra
 
 SQLITE_FILE = "site.sqlite3"
 WAIT_SECONDS = 30  # for a turn to write
+WRITES = ("INSERT", "UPDATE", "DELETE")
 # It never repeats the URL, which may hold a password.
 BAD_URL = (
     "The setting database must be a URL like postgresql://USER:PASSWORD@HOST/NAME. "
@@ -22,7 +23,7 @@ def database_config(settings: Settings) -> dict[str, Any]:
     if settings.database:
         return _postgresql(settings.database)
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "webmapreduce.web.database.sqlite",
         "NAME": settings.data / SQLITE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {

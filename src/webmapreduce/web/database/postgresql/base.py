@@ -17,11 +17,10 @@ from django.db.backends.postgresql import base, operations
 from django.db.backends.utils import CursorWrapper
 
 from webmapreduce.model.errors import InputError
-from webmapreduce.web.database.config import WAIT_SECONDS
+from webmapreduce.web.database.config import WAIT_SECONDS, WRITES
 from webmapreduce.web.database.postgresql.pool import Pool
 
 RUN_ALONE = f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'; SELECT pg_advisory_xact_lock({int.from_bytes(b'wmr')})"
-WRITES = ("INSERT", "UPDATE", "DELETE")
 
 _pool = Pool()
 
