@@ -38,7 +38,7 @@ def test_a_finished_job_grows_into_a_pipeline(student):
     student.test()
     assert student.column("Reducer output") == ["8 b", "2 a", "1 c"]
     page.locator("#step-0").click()
-    student.sees("Below is the step count")
+    student.sees("Below is the result of count")
     assert student.column("Reducer output") == ["a 2", "b 8", "c 1"]
 
     student.press("Add a step")
@@ -70,8 +70,8 @@ def test_a_finished_job_grows_into_a_pipeline(student):
     page.locator("#import").set_input_files(file("mine.toml", exported))
     step_button(student, "step2").click()
     student.press("Remove this step")
-    student.press("Test")
-    student.sees('It reads the output of "step2", but no earlier step has that name.', "#refusal")
+    step_button(student, "step3").click()
+    expect(page.get_by_label("Step whose output this is")).to_have_value("count")
 
 
 def test_an_example_is_one_click_from_the_gallery(student):

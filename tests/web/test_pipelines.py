@@ -6,6 +6,7 @@ import tomllib
 from tests.support import COPY_MAPPER, COPY_REDUCER, ENDLESS_MAPPER, eventually
 from tests.web.people import JOB, body, words, work
 from webmapreduce.web import site
+from webmapreduce.web.jobs.forms import Named, lines_of
 from webmapreduce.web.jobs.models import Job
 
 COUNT = JOB | {"step_name": "count", "input_text": "b a b\nc b"}
@@ -27,7 +28,7 @@ def test_a_pipeline_is_one_submission_and_shows_each_step(ann):
     assert [ann.output(ann.job({"id": each})) for each in job["step_jobs"]] == ["a\t1\nb\t3\nc\t1\n", "all\t5\n"]
     assert ann.user.submissions.count() == 1
     assert [each["id"] for each in ann.api.get("/api/jobs").json()["items"]] == [job["id"]]
-    assert "Below is the step total" in (page := words(ann.web.get(f"/jobs/{job['id']}?step=1")))
+    assert "Below is the result of total" in (page := words(ann.web.get(f"/jobs/{job['id']}?step=1")))
     assert "1 all 5" in page
 
 
@@ -67,6 +68,19 @@ def test_rounds_end_when_the_counter_is_zero_and_leave_one_output(ann):
     assert 'cap of 3 rounds, with the counter "left" still at 1' in ann.run(**fields, repeat=3)["notes"][0]
 
 
+def test_an_earlier_steps_warning_is_on_the_pipelines_page(ann):
+    capped = JOB | {"input_text": "100", "mapper": HALVE, "reducer": COPY_REDUCER, "until_zero": "left", "repeat": 2}
+    job = ann.run(input_paths=["step:step1"], earlier_steps=[capped])
+    assert "In step step1: Warning: it stopped at its cap" in words(ann.web.get(f"/jobs/{job['id']}"))
+
+
+def test_a_parameter_keeps_its_spaces_through_the_api_and_the_form(ann):
+    params = {"a": "\t", "b": ", ", "c": '"q"', "d": "", "e": 'x = "'}
+    job = ann.run(params=params, mapper="def mapper(k, v): Wmr.emit(k, Wmr.param('b'))", reducer=COPY_REDUCER)
+    assert (ann.output(job), job["params"]) == ("b a b\t, \n", params)
+    assert Named().clean(lines_of(params)) == params
+
+
 def test_a_failure_names_its_step_and_round_and_keeps_the_finished_steps(ann):
     failing = TOTAL | {"mapper": "def mapper(k, v): print('hi'); Wmr.emit(k, 6 // (3 - int(Wmr.param('round'))))"}
     job = ann.run(**SHARE, earlier_steps=[COUNT, failing | {"repeat": 5}])
@@ -96,7 +110,7 @@ def test_what_is_wrong_with_any_step_is_refused_at_once(ann, bob):
     for earlier, says in (
         ([TOTAL, COUNT], 'In step total: It reads the output of "count", but no earlier step'),
         ([COUNT, COUNT], "Two steps are named count"),
-        ([COUNT, TOTAL | {"reducer": ""}], "In step 2: reducer: It has no code yet"),
+        ([COUNT, TOTAL | {"reducer": ""}], "In step total: reducer: It has no code yet"),
         ([COUNT, TOTAL | {"repeat": 201}], "from 1 to 200"),
         ([COUNT, TOTAL | {"side_files": {"x": private}}], "There is no file or folder"),
         ([COUNT, TOTAL | {"step_name": "../up"}], "cannot be the name of a step"),

@@ -12,8 +12,6 @@ from webmapreduce.model.job import HADOOP, LOCAL, JobSpec
 from webmapreduce.sandbox.client import Sandbox
 from webmapreduce.settings import Settings
 
-__all__ = ["HADOOP", "LOCAL", "Engines"]
-
 
 @dataclass(frozen=True)
 class Engines:

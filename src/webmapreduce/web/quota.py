@@ -1,10 +1,9 @@
 """How much each user stores: datasets, outputs, assignments' inputs, and the code, logs and traces of their work."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import F, Sum
+from django.db import connection
 from django.urls import reverse
 
 from webmapreduce.model.errors import QuotaError
@@ -13,10 +12,10 @@ from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
 
 RETRY_SECONDS = 600  # waiting frees nothing, but a client needs a figure
-COUNTED = (
-    *(f"{relation}__footprint" for relation in ("datasets", "jobs", "configurations", "works")),
-    F("cases__footprint") + F("cases__expected_size"),
-)
+# Each relation of a user, and what its rows take.
+COUNTED = dict.fromkeys(("datasets", "jobs", "configurations", "works"), "footprint") | {
+    "cases": "footprint + expected_size"
+}
 
 
 @dataclass(frozen=True)
@@ -46,16 +45,19 @@ class Item:
 
 
 def storage_of(user: User) -> Storage:
-    return storage_of_each([user])[user]
+    """In plain SQL, because each job asks several times, and the ORM takes ten times as long to word the question."""
+    tables = {User._meta.get_field(name).related_model._meta.db_table: size for name, size in COUNTED.items()}  # type: ignore[union-attr]
+    sums = (f"(SELECT COALESCE(SUM({size}), 0) FROM {table} WHERE owner_id = %s)" for table, size in tables.items())
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {' + '.join(sums)}", [user.id] * len(tables))
+        (used,) = cursor.fetchone()
+    return Storage(
+        int(used), site.settings().limits.storage_bytes if user.storage_mib is None else user.storage_mib * MIB
+    )
 
 
 def storage_of_each(users: Sequence[User]) -> dict[User, Storage]:
-    used: Counter[int] = Counter()
-    for sizes in COUNTED:
-        totals = User.objects.filter(id__in=[user.id for user in users]).values_list("id")
-        used.update(dict(totals.annotate(total=Sum(sizes, default=0))))
-    default = site.settings().limits.storage_bytes
-    return {x: Storage(used[x.id], default if x.storage_mib is None else x.storage_mib * MIB) for x in users}
+    return {user: storage_of(user) for user in users}
 
 
 def largest(user: User, count: int) -> list[Item]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from webmapreduce.locks import lock_one
-from webmapreduce.machine import slot_count, tasks_in_memory  # noqa: F401
 from webmapreduce.model.errors import Killed
 
 RETRY_SECONDS = 0.01

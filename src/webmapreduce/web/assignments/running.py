@@ -11,7 +11,8 @@ from webmapreduce.model.errors import Abandoned, Failure, HostError, WmrError
 from webmapreduce.model.job import InputFile
 from webmapreduce.model.pipeline import Pipeline
 from webmapreduce.model.report import JobResult, Progress
-from webmapreduce.pipelines.engines import LOCAL, Engines
+from webmapreduce.pipelines.engines import Engines
+from webmapreduce.model.job import LOCAL
 from webmapreduce.pipelines.runner import PipelineRun
 from webmapreduce.storage.disk import Disk
 from webmapreduce.storage.listing import list_files

@@ -1,7 +1,7 @@
 """Add, rename and remove datasets."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from django.db import transaction
@@ -49,12 +49,18 @@ def add(
     with site.scratch() as folder:
         (folder / "files").mkdir()
         imported = import_uploads(uploads, encoding_named(encoding), folder / "files", site.settings().limits)
+        same = Dataset.objects.filter(owner=owner, course=course, digest=imported.digest).order_by("id")
+        same = same.exclude(location__startswith="hdfs://") if here or typed else same
+
+        def fitting(twins: Iterable[Dataset]) -> Dataset | None:
+            return next((x for x in twins if (x.name == name if name else typed or x.kind != Dataset.Kind.TYPED)), None)
+
+        if twin := fitting(same.all()):  # as with each test after the first, which then waits for no disk
+            return twin, False
         with shelving(imported.path, here=here or typed) as shelve, transaction.atomic():
-            same = Dataset.objects.filter(owner=owner, course=course, digest=imported.digest).order_by("id")
-            twins = list(same.exclude(location__startswith="hdfs://") if here or typed else same)
-            for twin in twins:
-                if twin.name == name if name else typed or twin.kind != Dataset.Kind.TYPED:
-                    return twin, False
+            twins = list(same.all())
+            if twin := fitting(twins):
+                return twin, False
             if owner and not twins:
                 check_storage(owner, imported.footprint)
             dataset = Dataset.objects.create(

@@ -55,22 +55,30 @@ def tidy(path: str) -> str:
     return "/" + "/".join(filter(None, path.strip().split("/")))
 
 
-def find(user: User, path: str) -> list[Place]:
-    """What a tidy path covers: one place, or each dataset of a top folder."""
-    if path in (SHARED, data_folder(user), output_folder(user), *(course.folder for course in courses_of(user))):
-        inside = readable(user).filter(path__startswith=f"{path}/").order_by("path")
-        return [Place(dataset, dataset.path, dataset.root) for dataset in inside]
+def find(user: User, path: str, *, ask_store: bool = True) -> list[Place]:
+    """What a tidy path covers: one place, or each dataset of a top folder.
+
+    In a transaction, do not `ask_store` whether a file on HDFS or S3 exists: the whole site would wait for the answer.
+    """
     steps = path.split("/")
-    depth = 3 if path.startswith(f"{SHARED}/") else 4 if path.startswith("/courses/") else 5
-    with contextlib.suppress(OSError, ValueError, RuntimeError):
-        dataset = None if "\0" in path else readable(user).filter(path="/".join(steps[:depth])).first()
-        if dataset and not any(map(is_hidden, steps[depth:])):  # which includes `..`
-            location = dataset.root.resolve() / "/".join(steps[depth:]) if steps[depth:] else dataset.root.resolve()
-            if not steps[depth:] and isinstance(location, RemotePath):  # HDFS need not answer before the job runs
-                return [Place(dataset, path, location)]
-            if location.resolve() == location and (location.is_file() or location.is_dir()):  # with no link in it
-                return [Place(dataset, path, location)]
+    depth = 3 if steps[1:2] == ["shared"] else 4 if steps[1:2] == ["courses"] else 5
+    if len(steps) < depth:
+        if path in (SHARED, data_folder(user), output_folder(user), *(course.folder for course in courses_of(user))):
+            inside = readable(user).filter(path__startswith=f"{path}/").order_by("path")
+            return [Place(dataset, dataset.path, dataset.root) for dataset in inside]
+    elif "\0" not in path and not any(map(is_hidden, steps[depth:])):  # which includes `..`
+        with contextlib.suppress(OSError, ValueError, RuntimeError, Dataset.DoesNotExist):
+            dataset, within = Dataset.objects.get(path="/".join(steps[:depth])), "/".join(steps[depth:])
+            if (dataset.owner_id == user.id and not dataset.course_id) or readable(user).contains(dataset):
+                location = dataset.root.resolve() / within if within else dataset.root.resolve()
+                if (isinstance(location, RemotePath) and not (within and ask_store)) or _is_there(location):
+                    return [Place(dataset, path, location)]
     raise InputError(f"There is no file or folder at {printable(path[:300])}. The Datasets page lists your paths.")
+
+
+def _is_there(location: AnyPath) -> bool:
+    """With no link on the way to it."""
+    return location.resolve() == location and (location.is_file() or location.is_dir())
 
 
 def files_in(places: Iterable[Place]) -> Iterator[InputFile]:

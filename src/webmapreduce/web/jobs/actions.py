@@ -50,7 +50,9 @@ def history_of(user: User) -> QuerySet[Job]:
 
 
 def job_for(user: User, job_id: int, *, to_change: bool = False) -> Job:
-    return get_object_or_404(jobs_for(user, to_change=to_change), id=job_id)
+    """Every open page asks this twice a second, so the commonest case has the simplest query."""
+    job = get_object_or_404(Job, id=job_id)
+    return job if job.owner_id == user.id else get_object_or_404(jobs_for(user, to_change=to_change), id=job_id)
 
 
 def submit(user: User, draft: Draft, *, test: bool) -> Job:
@@ -96,7 +98,7 @@ def delete(job: Job) -> None:
     job.refresh_from_db()
     if job.active:
         raise InputError("This job has not ended. Kill it first.")
-    if job.on_cluster:
+    if job.on_cluster and job.failure and job.application:
         raise InputError("This job is still being stopped on the cluster. Try again in a few seconds.")
     if job.output:
         store.remove(job.output)
@@ -146,7 +148,7 @@ def _insert(row: Row) -> None:
     """In a transaction, so that no dataset goes between finding it and recording its use."""
     row.footprint = footprint_of(row.step_settings())
     quota.check_storage(row.owner, row.footprint)
-    datasets = datasets_behind(row.owner, row.pipeline().data_paths)
+    datasets = datasets_behind(row.owner, row.pipeline().data_paths, ask_store=False)
     row.save()
     row.datasets.add(*datasets)
 

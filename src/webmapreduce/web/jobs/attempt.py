@@ -5,6 +5,7 @@ import dataclasses
 import itertools
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -14,8 +15,8 @@ from django.db import DatabaseError, connection, transaction
 from webmapreduce.engines import Watch
 from webmapreduce.model.errors import Abandoned, Failure, InputError, WmrError
 from webmapreduce.model.job import InputFile
+from webmapreduce.model.pipeline import Pipeline
 from webmapreduce.model.report import Progress
-from webmapreduce.pipelines.engines import Engines
 from webmapreduce.pipelines.runner import PipelineRun
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.access import may_enter
@@ -25,7 +26,7 @@ from webmapreduce.web.jobs.keeper import StepKeeper
 from webmapreduce.web.jobs.models import Job, Queued
 from webmapreduce.web.jobs.publish import publish
 
-HEARTBEAT_SECONDS = 0.25
+HEARTBEAT_SECONDS, RENEW_SECONDS = 0.25, 2
 OUR_FAULT = Failure(
     "The server failed while running this job. It is not your program's fault: tell its administrator.", ours=True
 )
@@ -40,9 +41,10 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
     try:
         with heartbeat(job) as watch, turn(watch), site.scratch() as scratch:
             run = _run_of(job, scratch, watch)
-            with cluster.in_use(job):
-                result = run.run(scratch / "output")
+            result = run.run(scratch / "output")
             publish(job, result, scratch / "output", run.fingerprint)
+        if not job.test:
+            cluster.clear_away(cluster.left_behind().filter(id=job.id))
     except Abandoned:
         pass
     except WmrError as error:
@@ -55,10 +57,12 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
 def _run_of(job: Job, scratch: Path, watch: Watch) -> PipelineRun:
     if not may_enter(job.owner):
         raise InputError("This account may not run jobs.")
-    with transaction.atomic():  # a dataset may be being renamed
-        job.refresh_from_db(fields=["input_paths", "side_files", "earlier_steps"])
-        pipeline = job.pipeline()
-        places = {path: tree.find(job.owner, path) for path in pipeline.data_paths}
+    try:
+        pipeline, places = _located(job)
+    except InputError:  # a dataset may have just been renamed
+        with transaction.atomic():
+            job.refresh_from_db(fields=["input_paths", "side_files", "earlier_steps"])
+            pipeline, places = _located(job)
     settings = site.settings()
 
     def files_at(path: str, encoding: str) -> list[InputFile]:
@@ -66,8 +70,13 @@ def _run_of(job: Job, scratch: Path, watch: Watch) -> PipelineRun:
 
     room = quota.storage_of(job.owner).room
     limits = dataclasses.replace(settings.limits, output_bytes=min(settings.limits.output_bytes, room))
-    engines = Engines(settings, site.sandbox(), scratch, cluster.engines_for(job), for_site=True)
+    engines = cluster.engines_for(job, scratch)
     return PipelineRun(pipeline, files_at, engines, StepKeeper(job), limits, watch, job.test, cluster.identity(job))
+
+
+def _located(job: Job) -> tuple[Pipeline, dict[str, list[tree.Place]]]:
+    pipeline = job.pipeline()
+    return pipeline, {path: tree.find(job.owner, path, ask_store=False) for path in pipeline.data_paths}
 
 
 @contextlib.contextmanager
@@ -85,9 +94,14 @@ def heartbeat(job: Queued) -> Iterator[Watch]:
 
     def beat() -> None:
         nonlocal ending
+        reported, renew_at = latest, time.monotonic() + RENEW_SECONDS
         while not done.wait(HEARTBEAT_SECONDS):
             try:
-                ending = queue.renew(job, latest)
+                # Writes take turns, so a job with nothing new to tell only reads.
+                if (progress := latest) != reported or time.monotonic() > renew_at:
+                    queue.renew(job, progress)
+                    reported, renew_at = progress, time.monotonic() + RENEW_SECONDS
+                ending = queue.ending_of(job)
             except DatabaseError:
                 logger.exception("%s %s could not renew its lease.", type(job).__name__, job.pk)
         connection.close()

@@ -74,7 +74,7 @@ def timeline(tasks: Sequence[TaskReport], seconds: float) -> list[tuple[TaskRepo
         gap = max(task.ended for task in maps), min(task.started for task in reduces)
         rows.insert(len(maps), (None, bar(Phase.SHUFFLE, *gap, Phase.SHUFFLE)))
     if maps:
-        rows.insert(0, (None, bar("build and split", 0, min(task.started for task in maps), Phase.PREPARE)))
+        rows.insert(0, (None, bar("getting ready", 0, min(task.started for task in maps), Phase.PREPARE)))
     return rows
 
 

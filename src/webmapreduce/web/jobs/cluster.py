@@ -1,24 +1,42 @@
 """Keep track of the site's jobs on Hadoop, where they go on running if their worker stops."""
 
-import contextlib
 import logging
-from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from webmapreduce.engines import Engine
 from webmapreduce.model.errors import WmrError
-from webmapreduce.pipelines.engines import HADOOP
+from webmapreduce.model.job import HADOOP, JobSpec
+from webmapreduce.pipelines.engines import Engines
 from webmapreduce.web import site
+from webmapreduce.web.jobs import queue
 from webmapreduce.web.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
 
-def engines_for(job: Job) -> tuple[str, ...]:
+@dataclass(frozen=True, kw_only=True)
+class MarkingEngines(Engines):
+    """Marks a job's row before anything of it goes to the cluster. The mark stays until all of that has gone."""
+
+    row: Job
+
+    def choose(self, job: JobSpec) -> Engine:
+        if self.name_for(job) == HADOOP:
+            queue.held(self.row).update(on_cluster=True)
+        return super().choose(job)
+
+
+def engines_for(job: Job, scratch: Path) -> Engines:
     """The user's choice holds only while the site offers it."""
     offered = site.settings().engine_names
-    return (job.engine,) if job.engine in offered else offered
+    allowed = (job.engine,) if job.engine in offered else offered
+    return MarkingEngines(site.settings(), site.sandbox(), scratch, allowed, for_site=True, row=job)
 
 
 def identity(job: Job) -> str:
@@ -26,29 +44,20 @@ def identity(job: Job) -> str:
     return f"{job.id}-{salted_hmac('cluster', job.created.isoformat(), algorithm='sha256').hexdigest()[:8]}"
 
 
-@contextlib.contextmanager
-def in_use(job: Job) -> Iterator[None]:
-    """The mark stays if this process does not get to the end of the block."""
-    row = Job.objects.filter(id=job.id, attempt=job.attempt)
-    may_use = not job.test and HADOOP in engines_for(job)
-    if may_use:
-        row.update(on_cluster=True)
-    yield
-    if may_use and not job.on_cluster:  # or this attempt may have ended before it found the earlier one's work
-        row.update(on_cluster=False)
-
-
 def left_behind() -> QuerySet[Job]:
-    """Jobs that ended, as by a kill, while no worker was following them."""
+    """Jobs that have ended, but may have files or even tasks on the cluster."""
     return Job.objects.filter(on_cluster=True).exclude(state__in=Job.ACTIVE)
 
 
-def stop_those_left_behind() -> None:
-    from webmapreduce.engines.hadoop.workplace import Workplace
+def clear_away(jobs: QuerySet[Job]) -> None:
+    """What fails is tried again later, until the job's tasks must have reached their own time limit."""
+    for job in jobs:
+        from webmapreduce.engines.hadoop.workplace import Workplace  # slow to import
 
-    for job in left_behind():
-        if Job.objects.filter(id=job.id, on_cluster=True).update(on_cluster=False):
-            try:
-                Workplace.of(identity(job), site.settings(), own=False).abandon()
-            except (WmrError, OSError) as error:
-                logger.error("Job %s may still be running on the cluster: %s", job.id, error)
+        try:
+            Workplace.of(identity(job), site.settings(), own=False).abandon()
+        except (WmrError, OSError) as error:
+            logger.error("Job %s may have left something on the cluster: %s", job.id, error)
+            if job.ended and timezone.now() < job.ended + timedelta(seconds=site.settings().limits.job_seconds):
+                continue
+        Job.objects.filter(id=job.id).update(on_cluster=False)

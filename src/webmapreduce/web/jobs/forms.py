@@ -1,5 +1,7 @@
 """A job's settings, checked in one place for the workbench and the API."""
 
+import contextlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +10,8 @@ from django import forms
 
 from webmapreduce.languages.language import Language
 from webmapreduce.model.errors import InputError
-from webmapreduce.model.job import SortOrder
-from webmapreduce.pipelines.engines import HADOOP, LOCAL
+from webmapreduce.model.job import HADOOP, LOCAL, SortOrder
+from webmapreduce.model.units import printable
 from webmapreduce.web import site
 from webmapreduce.web.jobs.steps import StepSettings
 from webmapreduce.web.pages import cleaned
@@ -46,20 +48,29 @@ class Text(forms.CharField):
 
 
 class Named(forms.Field):
-    """A JSON object, or `NAME = VALUE` on each line."""
+    """A JSON object, or `NAME = VALUE` on each line. A value in double quotes is read as a JSON string."""
 
     def to_python(self, value: Any) -> dict[str, str]:
         if isinstance(value, dict):
-            return {name: Text().to_python(each) for name, each in value.items()}
+            return {name: Text(strip=False).to_python(each) for name, each in value.items()}
         lines = [line.partition("=") for line in Text().to_python(value).split("\n") if line.strip()]
-        named = {name.strip(): each.strip() for name, _, each in lines}
+        named = {name.strip(): _unquoted(each.strip()) for name, _, each in lines}
         if not all(sign for _, sign, _ in lines) or len(named) < len(lines):
             raise forms.ValidationError("Give each a line of its own and a name of its own, with = after the name.")
         return named
 
 
 def lines_of(named: dict[str, str]) -> str:
-    return "\n".join(f"{name} = {value}" for name, value in named.items())
+    def shown(value: str) -> str:
+        return value if _unquoted(value.strip()) == value and value.isprintable() else json.dumps(value)
+
+    return "\n".join(f"{name} = {shown(value)}" for name, value in named.items())
+
+
+def _unquoted(text: str) -> str:
+    with contextlib.suppress(ValueError):
+        return str(json.loads(text)) if text.startswith('"') else text
+    return text
 
 
 def _box(placeholder: str) -> forms.Textarea:
@@ -135,7 +146,11 @@ def draft_of(fields: dict[str, Any], steps: Sequence[dict[str, Any]], *, own_lab
         try:
             settings = values(StepForm(step))
         except InputError as error:
-            raise InputError(f"In step {number}: {error}" if len(steps) > 1 else str(error)) from error
+            raise InputError(
+                f"In step {printable(str(step.get('step_name') or number)[:64])}: {error}"
+                if len(steps) > 1
+                else str(error)
+            ) from error
         checked.append(
             settings | {"step_name": settings["step_name"] or f"step{number}", "input_paths": step["input_paths"]}
         )

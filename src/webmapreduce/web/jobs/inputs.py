@@ -11,8 +11,8 @@ from webmapreduce.web.jobs.models import Job
 from webmapreduce.web.jobs.steps import with_paths
 
 
-def datasets_behind(user: User, paths: Sequence[str]) -> list[Dataset]:
-    return [place.dataset for path in paths for place in tree.find(user, path)]
+def datasets_behind(user: User, paths: Sequence[str], *, ask_store: bool = True) -> list[Dataset]:
+    return [place.dataset for path in paths for place in tree.find(user, path, ask_store=ask_store)]
 
 
 def follow_rename(dataset: Dataset, path: str, **_: Any) -> None:

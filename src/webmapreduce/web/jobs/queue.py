@@ -68,13 +68,16 @@ def claim(job: Queued) -> bool:
     return bool(claimed)
 
 
-def renew(job: Queued, progress: Progress) -> type[Killed | Abandoned] | None:
-    """What the attempt should end with, unless it should go on."""
+def renew(job: Queued, progress: Progress) -> None:
     news = news_of(job, progress.application) if isinstance(job, Job) else {}
     changes = {"lease": timezone.now() + LEASE, "progress": _shares(progress)} | news
-    if not held(job).update(**changes):
-        return Abandoned
-    return Killed if held(job).filter(kill_requested=True).exists() else None
+    held(job).update(**changes)
+
+
+def ending_of(job: Queued) -> type[Killed | Abandoned] | None:
+    """What the attempt should end with, unless it should go on."""
+    flags = list(held(job).values_list("kill_requested", flat=True))
+    return Abandoned if not flags else Killed if flags[0] else None
 
 
 def news_of(job: Job, application: Application | None) -> dict[str, Any]:

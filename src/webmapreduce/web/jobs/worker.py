@@ -27,7 +27,8 @@ from webmapreduce.web.jobs.models import Job
 
 POLL_SECONDS, ROUND_SECONDS, CLEAN_UP_SECONDS = 0.05, 2, 600
 SILENT_SECONDS = 10
-PROBE_AGAIN_SECONDS = 60
+PROBE_AGAIN_SECONDS = CLEAR_AGAIN_SECONDS = 60
+MOST_ON_CLUSTER = 8  # each has a client, which is a JVM
 ALIVE, BROKEN = "locks/worker", "locks/broken"
 
 logger = logging.getLogger(__name__)
@@ -64,7 +65,8 @@ class Worker:
         self.running: dict[BaseProcess, Job | Run] = {}
         self.most_jobs = max(2, slot_count(site.settings()))
         self.stopping = False
-        self.probe_at = self.round_at = self.clean_up_at = 0.0
+        self.probe_at = self.round_at = self.clean_up_at = self.clear_at = 0.0
+        self.left: set[int] = set()
 
     def run(self) -> None:
         """Until SIGTERM or Ctrl+C. Jobs that are cut short then go back to the queue."""
@@ -94,6 +96,10 @@ class Worker:
         for process in [each for each in self.running if not each.is_alive()]:
             queue.release(self.running.pop(process), crashed=not self.stopping)
         jobs = [each for each in self.running.values() if isinstance(each, Job)]
+        if len(jobs) >= self.most_jobs:  # those that only follow the cluster take no core here
+            away = Job.objects.filter(id__in=[job.id for job in jobs], on_cluster=True)[:MOST_ON_CLUSTER]
+            ids = set(away.values_list("id", flat=True))
+            jobs = [job for job in jobs if job.id not in ids]
         standard_jobs = sum(not job.test for job in jobs)
         if len(jobs) < 2 * self.most_jobs and (job := queue.claim_next(standard=standard_jobs < self.most_jobs)):
             self.running[_fork(functools.partial(run_attempt, job))] = job
@@ -105,11 +111,18 @@ class Worker:
             queue.release_expired()
             queue.release_expired(Run)
             lanes.retry_faults()
-            if cluster.left_behind().exists():
-                _fork(cluster.stop_those_left_behind)
+            self.clear_cluster()
         if time.monotonic() > self.clean_up_at:
             self.clean_up_at = time.monotonic() + CLEAN_UP_SECONDS
             clean_up()
+
+    def clear_cluster(self) -> None:
+        """At once for a job that has just been left behind, and now and then for one that could not be cleared."""
+        ours = [each.id for each in self.running.values() if isinstance(each, Job)]  # which clear their own
+        left = set(cluster.left_behind().exclude(id__in=ours).values_list("id", flat=True))
+        if left - self.left or (left and time.monotonic() > self.clear_at):
+            self.left, self.clear_at = left, time.monotonic() + CLEAR_AGAIN_SECONDS
+            _fork(lambda: cluster.clear_away(cluster.left_behind().filter(id__in=left)))
 
 
 def _fork(work: Callable[[], None]) -> BaseProcess:

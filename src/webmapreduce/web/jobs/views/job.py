@@ -29,7 +29,9 @@ def result_context(request: Request, whole: Job) -> dict[str, Any]:
     """What the workbench and the job's page both show. Of a pipeline, `job` is the step that is on view."""
     standings = standings_of(whole)
     context: dict[str, Any] = {"whole": whole, "diagram": diagram_of(whole.pipeline(), standings)}
-    context["may_change"] = actions.jobs_for(request.user, to_change=True).contains(whole)
+    context["may_change"] = whole.owner_id == request.user.id or actions.jobs_for(
+        request.user, to_change=True
+    ).contains(whole)
     if whole.active:
         return context | {"job": whole, "place": queue.place_of(whole)}
     ended = {str(number): each.job for number, each in enumerate(standings) if each.job}
@@ -39,6 +41,10 @@ def result_context(request: Request, whole: Job) -> dict[str, Any]:
     report = records.load(job.folder)
     logs = [task for task in report.tasks if task.log] if report else []
     context |= {"job": job, "step": wanted if wanted in ended else "", "report": report, "logs": logs}
+    others = (each for each in ended.values() if each != job)
+    context["warnings"] = [
+        (each.step_name, note) for each in others for note in each.notes if note.startswith("Warning:")
+    ]
     return context | _measures(job, report) | flow_context(request, job)
 
 

@@ -13,6 +13,7 @@ from webmapreduce.model.errors import InputError
 from webmapreduce.model.pipeline import STEP
 from webmapreduce.model.units import printable
 from webmapreduce.pipelines import files
+from webmapreduce.pipelines.loading import with_paths
 from webmapreduce.storage.importing import Upload
 from webmapreduce.storage.source import read_source
 from webmapreduce.web import site
@@ -119,6 +120,10 @@ def import_pipeline(request: Request) -> JsonResponse:
     pipeline.check(site.settings().limits)
     for step in pipeline.steps:
         languages.require(step.language)
+    # `wmr example` puts its samples beside the file, under the names that they have in /shared.
+    pipeline = with_paths(
+        pipeline, {x: [x if x.startswith("/") else f"{tree.SHARED}/{x}"] for x in pipeline.data_paths}
+    )
     return JsonResponse(opening.state_of(request.user, pipeline.name[:200], "", list(map(settings_of, pipeline.steps))))
 
 

@@ -127,8 +127,16 @@ export class JobForm {
   }
 
   removeStep() {
-    if (!confirm(`Remove the step ${this.names[this.current]}, with its code?`)) return;
-    this.steps.splice(this.current, 1);
+    const name = this.names[this.current];
+    if (!confirm(`Remove the step ${name}, with its code?`)) return;
+    const [removed] = this.steps.splice(this.current, 1);
+    // The next step reads what the removed one did, in place of its output.
+    const next = this.steps[this.current];
+    const readsIt = (input) => input.kind === "step" && input.fields.step.value === name;
+    if (next?.inputs.some(readsIt)) {
+      next.inputs = next.inputs.filter((input) => !readsIt(input));
+      for (const input of removed.inputs) this.addInput(next, input.state);
+    }
     this.show(Math.max(0, this.current - 1));
     byId("add-step").focus();
     this.onChange();
