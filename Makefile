@@ -10,7 +10,7 @@ test: .venv/.installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=3 $(ARGS)
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m bench $(ARGS)

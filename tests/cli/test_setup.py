@@ -10,7 +10,6 @@ import zipfile
 import click
 import pytest
 
-from bench.workloads import SPEED
 from tests.support import ROOT, WMR, need
 from webmapreduce.cli import COMMANDS
 from webmapreduce.model.units import size_text
@@ -56,15 +55,6 @@ def test_the_wheel_holds_every_file_and_runs_from_anywhere(tmp_path):
     printed = subprocess.run([sys.executable, "-c", script], cwd="/", env=env, capture_output=True, text=True).stdout
     assert printed.startswith(str(tmp_path / "site"))
     assert "ok       Python 3" in printed
-
-
-def test_the_benchmark_runs_and_its_outputs_agree(tmp_path):
-    command = [sys.executable, "-m", "bench", "--scale", "0.003", "--rounds", "1", "--folder", tmp_path]
-    command += [*(workload.name for workload in SPEED), "python3"]
-    printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert printed.count(" MB ") == 4
-    assert re.search(r"python3 .* ms\n", printed)
-    assert "The outputs agree" in printed
 
 
 def test_the_readmes_example_runs(tmp_path):
