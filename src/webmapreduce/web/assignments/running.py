@@ -8,11 +8,10 @@ from django.db import transaction
 
 from webmapreduce.engines import Watch
 from webmapreduce.model.errors import Abandoned, Failure, HostError, WmrError
-from webmapreduce.model.job import InputFile
+from webmapreduce.model.job import LOCAL, InputFile
 from webmapreduce.model.pipeline import Pipeline
 from webmapreduce.model.report import JobResult, Progress
 from webmapreduce.pipelines.engines import Engines
-from webmapreduce.model.job import LOCAL
 from webmapreduce.pipelines.runner import PipelineRun
 from webmapreduce.storage.disk import Disk
 from webmapreduce.storage.listing import list_files
@@ -80,7 +79,9 @@ def _result(run: Run, scratch: Path, watch: Watch) -> JobResult:
 
     # Always on this machine, where several reducers give the same lines in the same order as one.
     engines = Engines(settings, site.sandbox(), scratch, (LOCAL,), for_site=True)
-    return PipelineRun(pipeline, files_at, engines, Forgetful(), settings.limits, watch).run(scratch / "output")
+    # Someone is waiting, and others behind them, so an endless loop is found as soon as a test would find it.
+    limits = replace(settings.limits, stall_seconds=min(settings.limits.stall_seconds, settings.limits.test_seconds))
+    return PipelineRun(pipeline, files_at, engines, Forgetful(), limits, watch).run(scratch / "output")
 
 
 def _check_machine(run: Run, pipeline: Pipeline) -> None:
