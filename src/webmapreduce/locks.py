@@ -2,8 +2,11 @@
 
 import contextlib
 import fcntl
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from webmapreduce.model.errors import Killed
 
 
 def lock_one(paths: Sequence[Path], holder: contextlib.ExitStack) -> bool:
@@ -14,3 +17,14 @@ def lock_one(paths: Sequence[Path], holder: contextlib.ExitStack) -> bool:
             holder.enter_context(attempt.pop_all())
             return True
     return False
+
+
+@contextlib.contextmanager
+def turn(lock: Path, stop: threading.Event | None = None) -> Iterator[None]:
+    """Wait until no other process holds this lock, and hold it."""
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as holder:
+        while not lock_one([lock], holder):
+            if (stop or threading.Event()).wait(0.05):
+                raise Killed
+        yield

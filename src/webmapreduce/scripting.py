@@ -110,8 +110,6 @@ def run(
     settings = load_settings()
     if not isinstance(text, str | None):
         raise InputError("text must be one string, with a record on each line.")
-    if sort not in list(SortOrder):
-        raise InputError(f"sort must be one of {', '.join(SortOrder)}.")
     if not language:
         known = catalogue_of(settings).of_file(Path(mapper)) if isinstance(mapper, os.PathLike) else None
         language = known.id if known else "python3"
@@ -121,7 +119,7 @@ def run(
         inputs = _paths(input)
         if text is not None:
             inputs.append(f"{folder}/text")
-            Path(inputs[-1]).write_bytes(text.encode(encoding, errors="surrogatepass"))
+            Path(inputs[-1]).write_bytes(text.encode("utf-8-sig", errors="surrogatepass"))  # whatever `encoding` is
         step = Step(
             "job",
             language,
@@ -129,7 +127,7 @@ def run(
             code.get(Role.REDUCER),
             tuple(inputs),
             combiner=code.get(Role.COMBINER),
-            sort=SortOrder(sort),
+            sort=SortOrder.named(sort),
             maps=maps,
             reduces=reduces,
             skip_header=skip_header,

@@ -13,7 +13,7 @@ import requests
 from hdfs_native import Client
 
 from tests.support import all_gone, eventually
-from webmapreduce.cluster import control, daemons, is_started
+from webmapreduce.cluster import daemons, is_started
 from webmapreduce.cluster.ports import address, ports_of
 
 CARS = ["Ford", "Honda", "Ford", "Škoda", "Honda", "Ford"]
@@ -134,9 +134,9 @@ def test_a_second_cluster_from_hadoop_home_through_faults_and_a_restart(cluster,
     assert "Starting nodemanager2." in second.wmr("cluster", "start", "--nodes", 2).stderr
     assert processes_of(second).items() > before.items()
     assert requests.get(f"{second.yarn}/ws/v1/cluster/metrics").json()["clusterMetrics"]["activeNodes"] == 2
-    control.stop_daemon(second.home, "historyserver", kill=True)
+    daemons.end(second.home, ["historyserver"], kill=True)
     assert second.wmr("cluster", "status", check=False).returncode == 1
-    control.start_daemon(second.home, "historyserver")
+    second.wmr("cluster", "start")
     second.wmr("cluster", "status")
     second.wmr("cluster", "stop")
     cluster.wmr("cluster", "status")

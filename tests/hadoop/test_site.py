@@ -9,7 +9,7 @@ from tests.browser.conftest import browser, visit  # noqa: F401
 from tests.hadoop.conftest import on_yarn
 from tests.live import LiveSite
 from tests.support import COPY_REDUCER, ENDLESS_MAPPER, eventually
-from webmapreduce.cluster import control
+from webmapreduce.cluster import daemons
 from webmapreduce.storage.locations import locate
 
 ODD_NAMES = ("lab#1", "lab#2", "what?", "a;b", "a,b", "*", "[x]{y}%41 é")
@@ -115,7 +115,7 @@ def test_pagerank_runs_on_the_cluster_from_the_command_line(cluster, tmp_path):
 
 
 def test_with_the_resource_manager_down_a_job_fails_plainly_and_tests_go_on(ann, cluster):
-    control.stop_daemon(cluster.home, "resourcemanager")
+    daemons.end(cluster.home, ["resourcemanager"])
     try:
         job = ann.submit(engine="hadoop")
         assert ann.output(ann.submit(wait=60, test=True)) == "a\t1\nb\t2\n"

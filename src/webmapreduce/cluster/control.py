@@ -1,12 +1,11 @@
-"""Start and stop the cluster, or one daemon of it."""
+"""Start and stop the cluster."""
 
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from webmapreduce.cluster import STARTED, daemons, health, is_started, layout
-from webmapreduce.cluster.cache import turn
-from webmapreduce.model.errors import InputError
+from webmapreduce.locks import turn
 
 START_SECONDS = 180
 LOCK = "run/control.lock"
@@ -52,22 +51,6 @@ def stop(home: Path) -> bool:
     return True
 
 
-def start_daemon(home: Path, name: str) -> None:
-    """Bring back one daemon of a started cluster, and wait until it is ready."""
-    _check(home, name)
-    with turn(home / LOCK):
-        if not daemons.pid_of(home, name):
-            daemons.launch(home, name)
-        _wait_for(home, [name], [name])
-
-
-def stop_daemon(home: Path, name: str, *, kill: bool = False) -> None:
-    """End one daemon, and a NodeManager's containers with it. With `kill` it says no goodbye, as in a power cut."""
-    _check(home, name)
-    with turn(home / LOCK):
-        daemons.end(home, [name], kill=kill)
-
-
 def _names(nodes: int) -> list[str]:
     return ["namenode", "datanode", "resourcemanager", *daemons.node_names(nodes), "historyserver"]
 
@@ -77,11 +60,6 @@ def _record(home: Path, names: Sequence[str]) -> None:
         (home / STARTED).write_text(str(sum(daemons.kind_of(name) == "nodemanager" for name in names)))
     else:
         (home / STARTED).unlink(missing_ok=True)
-
-
-def _check(home: Path, name: str) -> None:
-    if name not in names_of(home):
-        raise InputError(f"The cluster in {home} has no {name}. `wmr cluster status` lists its daemons.")
 
 
 def _bring_up(home: Path, names: list[str], missing: list[str]) -> None:

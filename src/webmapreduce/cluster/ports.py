@@ -6,7 +6,8 @@ import json
 import socket
 from pathlib import Path
 
-from webmapreduce.cluster.cache import shared_folder, turn
+from webmapreduce.cluster.cache import shared_folder
+from webmapreduce.locks import turn
 from webmapreduce.model.errors import HostError
 
 PORTS_FILE = "ports.json"

@@ -6,10 +6,13 @@ import re
 import shutil
 import subprocess
 import tempfile
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from webmapreduce.cluster.cache import shared_folder, turn
+from webmapreduce import maven
+from webmapreduce.cluster.cache import shared_folder
+from webmapreduce.locks import turn
 from webmapreduce.model.errors import HostError, InputError
 
 POM = Path(__file__).with_name("pom.xml")
@@ -68,7 +71,7 @@ def _jars_of_distribution(root: Path) -> list[Path]:
 
 
 def _resolve(folder: Path, say: Callable[[str], None]) -> None:
-    if not (maven := shutil.which("mvn")):
+    if not shutil.which("mvn"):
         raise HostError(
             "Fetching Hadoop needs Maven. On Debian or Ubuntu: apt install maven. "
             "Or set HADOOP_HOME to an unpacked Hadoop."
@@ -77,8 +80,6 @@ def _resolve(folder: Path, say: Callable[[str], None]) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         shutil.copy(POM, scratch)
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=jars"]
-        done = subprocess.run([maven, "--batch-mode", "--quiet", *goal], cwd=scratch, capture_output=True, text=True)
-        if done.returncode:
-            cause = "\n".join((done.stdout + done.stderr).strip().splitlines()[:3])
+        if cause := maven.run(goal, Path(scratch), threading.Event()):
             raise HostError(f"Maven could not fetch Hadoop. Check the network, and start again.\n{cause}")
         Path(scratch, "jars").rename(folder)

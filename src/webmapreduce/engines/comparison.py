@@ -7,7 +7,7 @@ from pathlib import Path
 
 from webmapreduce.engines import Engine, Watch
 from webmapreduce.model.job import JobSpec
-from webmapreduce.model.report import JobResult, Phase, Progress
+from webmapreduce.model.report import WARNING, JobResult, Phase, Progress
 from webmapreduce.model.units import quoted
 from webmapreduce.storage.paging import parts_in, whole_lines
 
@@ -33,7 +33,7 @@ def check_combiner(
         note = f"The combiner changes the answer: the output has {combined} with it, and {alone} without it."
     else:
         return result
-    return dataclasses.replace(result, notes=(*result.notes, f"Warning: {note} {WHY}"))
+    return dataclasses.replace(result, notes=(*result.notes, f"{WARNING} {note} {WHY}"))
 
 
 def _lines(output: Path) -> Iterator[bytes]:

@@ -7,14 +7,13 @@ import hashlib
 import os
 import shutil
 import threading
-from collections.abc import Iterator
 from pathlib import Path
 
-from webmapreduce.languages import maven
+from webmapreduce import maven
 from webmapreduce.languages.language import Language
 from webmapreduce.languages.toolchain import Toolchain
-from webmapreduce.locks import lock_one
-from webmapreduce.model.errors import HostError, Killed
+from webmapreduce.locks import turn
+from webmapreduce.model.errors import HostError
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.units import MIB
 from webmapreduce.sandbox.client import Sandbox
@@ -36,7 +35,7 @@ def prepare(toolchain: Toolchain) -> None:
     if not language.prepare or (done := Path(f"{language.prepared}.done")).exists():
         return
     fetch_jars(language, toolchain.stop)
-    with _turn(folder_in(language.cache, "prepared") / f"{language.id}.lock", toolchain.stop):
+    with turn(folder_in(language.cache, "prepared") / f"{language.id}.lock", toolchain.stop):
         if done.exists():
             return
         shutil.rmtree(language.prepared, ignore_errors=True)
@@ -57,19 +56,9 @@ def fetch_jars(language: Language, stop: threading.Event) -> None:
     """Each is fetched once for all of a user's sites, and outside the sandbox, which has no network."""
     for artifact, jar in language.jars.items():
         if not jar.exists():
-            jar.parent.mkdir(parents=True, exist_ok=True)
-            with _turn(jar.parent / "lock", stop):
+            with turn(jar.parent / "lock", stop):
                 if not jar.exists():
                     maven.download(artifact, jar, stop)
-
-
-@contextlib.contextmanager
-def _turn(lock: Path, stop: threading.Event) -> Iterator[None]:
-    with contextlib.ExitStack() as held:
-        while not lock_one([lock], held):
-            if stop.wait(0.05):
-                raise Killed
-        yield
 
 
 def _remove_outdated(language: Language) -> None:

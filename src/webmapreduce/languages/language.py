@@ -15,6 +15,9 @@ from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import Role
 from webmapreduce.tasks.task import Hint
 
+# The interpreter behind any virtual environment, so that programs see none of our packages.
+BASE_PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+
 Words = list[str]
 
 
@@ -132,8 +135,7 @@ class Language:
     @functools.cached_property
     def _places(self) -> dict[str, str]:
         places = {
-            # The interpreter behind any virtual environment, so that programs see none of our packages.
-            "python": os.path.realpath(getattr(sys, "_base_executable", sys.executable)),
+            "python": BASE_PYTHON,
             "python_prefix": sys.base_prefix,
             "python_stdlib": str(Path(os.__file__).parent),
         }

@@ -55,6 +55,13 @@ class InputError(WmrError):
     """A file, path or setting that cannot be used."""
 
 
+def missing_extra(what: str, extra: str) -> InputError:
+    return InputError(
+        f"{what} needs the extra {extra}, which is not installed. Install webmapreduce[{extra}] with pip, "
+        f"or in a clone run: sh tools/install.sh '[{extra}]'"
+    )
+
+
 class LimitError(WmrError):
     """A stated limit was reached."""
 

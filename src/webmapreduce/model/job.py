@@ -39,6 +39,12 @@ class SortOrder(StrEnum):
         return self.endswith("-descending")
 
     @classmethod
+    def named(cls, name: str) -> "SortOrder":
+        if name not in list(cls):
+            raise InputError(f"sort must be one of {', '.join(cls)}.")
+        return cls(name)
+
+    @classmethod
     def of(cls, *, numeric: bool, descending: bool) -> "SortOrder":
         return next(order for order in cls if (order.numeric, order.descending) == (numeric, descending))
 

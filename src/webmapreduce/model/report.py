@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from webmapreduce.model.errors import Failure
 
+WARNING = "Warning:"  # starts a note that should stand out
+
 
 class Phase(StrEnum):
     PREPARE = "prepare"

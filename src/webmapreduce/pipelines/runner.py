@@ -17,7 +17,7 @@ from webmapreduce.model.errors import Failure, InputError, LimitError, WmrError
 from webmapreduce.model.job import InputFile, JobSpec
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.pipeline import STEP, Pipeline, Step
-from webmapreduce.model.report import JobResult, Progress
+from webmapreduce.model.report import WARNING, JobResult, Progress
 from webmapreduce.model.units import plural, time_text
 from webmapreduce.pipelines.engines import Engines
 from webmapreduce.storage.listing import list_files
@@ -167,7 +167,7 @@ def _how_it_ended(step: Step, rounds: int, result: JobResult) -> list[str]:
         return []
     if left := result.measures.counters.get(step.until_zero):
         cap = plural(rounds, "round")
-        return [f'Warning: it stopped at its cap of {cap}, with the counter "{step.until_zero}" still at {left:,}.']
+        return [f'{WARNING} it stopped at its cap of {cap}, with the counter "{step.until_zero}" still at {left:,}.']
     unused = " If that is too soon, check the counter's spelling." if rounds == 1 else ""
     return [f'The counter "{step.until_zero}" was zero after {plural(rounds, "round")}.{unused}']
 

@@ -2,12 +2,9 @@
 
 import importlib.util
 
-from webmapreduce.model.errors import InputError
+from webmapreduce.model.errors import missing_extra
 
 
 def require_extra(extra: str, setting: str, *modules: str) -> None:
     if not all(map(importlib.util.find_spec, modules)):
-        raise InputError(
-            f"The setting {setting} needs the extra {extra}, which is not installed. "
-            f"In webmapreduce's folder, run: sh tools/install.sh '[{extra}]'"
-        )
+        raise missing_extra(f"The setting {setting}", extra)

@@ -1,10 +1,8 @@
 """The command line of a job's submission to Hadoop Streaming."""
 
-import os
-import sys
-
 from webmapreduce.cluster.installation import Installation
 from webmapreduce.engines.hadoop.inputs import SMALL_JOB_BYTES, Layout
+from webmapreduce.languages.language import BASE_PYTHON
 from webmapreduce.model.job import JobSpec
 from webmapreduce.model.report import Phase
 from webmapreduce.model.units import MIB
@@ -61,7 +59,7 @@ def streaming_arguments(
     }
     for phase in (Phase.MAP, Phase.REDUCE):
         options |= {f"mapreduce.{phase}.memory.mb": memory, f"mapreduce.{phase}.java.opts": java}
-    ours = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    ours = BASE_PYTHON
     start = f"'{settings.hadoop_python or (ours if hadoop.own else 'python3')}' -I -S -B bundle/start.py"
     inputs = [f"{folder}/input"] * bool(layout.staged)
     inputs += dict.fromkeys(f"hdfs://{hadoop.hdfs_host}{path}" for path, _ in layout.in_place)

@@ -5,20 +5,11 @@ from dataclasses import dataclass
 
 from webmapreduce.model.pipeline import STEP, Pipeline
 from webmapreduce.model.units import plural
-from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.standings import Standing
 
 WIDTH, HEIGHT, GAP, MARGIN = 168, 64, 44, 4
 RISE, RISE_FOR_EACH_STEP = 22, 6
 LABEL_CHARACTERS = 18
-
-
-@dataclass(frozen=True)
-class Standing:
-    """How one step of a run has fared."""
-
-    state: str = ""
-    words: str = ""
-    job: Job | None = None  # which holds its result
 
 
 @dataclass(frozen=True)
@@ -76,32 +67,6 @@ def diagram_of(pipeline: Pipeline, standings: Sequence[Standing] = ()) -> Diagra
         if step.repeat > 1:
             arrows.append(Arrow(_arc(_left(number) + WIDTH // 2 + 20, _left(number) + WIDTH // 2 - 20, top, -RISE)))
     return Diagram(_left(len(steps)) - GAP + MARGIN, top + HEIGHT + under + MARGIN, top, boxes, arrows)
-
-
-def standings_of(job: Job) -> list[Standing]:
-    """An earlier step has a job of its own once it has ended. The last step's is the pipeline's."""
-    names = [step["step_name"] for step in job.step_settings()]
-    links = job.links.select_related("step", "step__output") if job.earlier_steps else ()
-    ended = {link.number: link.step for link in links}
-    stopped_early = job.failure and job.earlier_steps and job.failure.step != names[-1]
-    if not job.active and not stopped_early:
-        ended[len(names) - 1] = job
-    standings = []
-    for number in range(len(names)):
-        if step := ended.get(number):
-            standings.append(Standing(step.state, _outcome(step, reused=step.created < job.created), step))
-        elif job.state == Job.State.RUNNING and number == job.shares.step:
-            standings.append(Standing(job.state, f"round {job.shares.round}" if job.shares.round > 1 else "running"))
-        else:
-            standings.append(Standing("", "waiting" if job.active else "no result"))
-    return standings
-
-
-def _outcome(step: Job, *, reused: bool) -> str:
-    if step.failure:
-        return f"{step.state} in round {step.failure.round}" if step.failure.round else step.state
-    lines = plural(step.output.lines, "line") if step.output else "done"
-    return f"{lines}, reused" if reused else f"{lines}, {step.rounds} rounds" if step.rounds > 1 else lines
 
 
 def _left(number: int) -> int:

@@ -1,9 +1,11 @@
 """Keep each earlier step of a pipeline as a job of its own, and use one again if nothing about it has changed."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 
 from django.db import transaction
+from django.utils import timezone
 
 from webmapreduce.model.errors import Abandoned, WmrError
 from webmapreduce.model.report import JobResult
@@ -37,7 +39,7 @@ class StepKeeper:
                 test=self.job.test,
                 is_step=True,
                 state=Job.State.RUNNING,
-                started=queue.started_before(result.seconds),
+                started=timezone.now() - timedelta(seconds=result.seconds),
                 kill_requested=queue.held(self.job).filter(kill_requested=True).exists(),
             )
             self._link(number, step)

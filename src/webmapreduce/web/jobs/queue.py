@@ -6,7 +6,7 @@ so a process that has lost its lease can change nothing. Assignments' runs take 
 
 from collections import Counter
 from dataclasses import asdict, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -84,10 +84,6 @@ def news_of(job: Job, application: Application | None) -> dict[str, Any]:
     """An attempt that has found an earlier one's application knows less about it than the row does."""
     known = (job.application or {}).get("id")
     return {"application": asdict(application)} if application and application.id != known else {}
-
-
-def started_before(seconds: float) -> datetime:
-    return timezone.now() - timedelta(seconds=seconds)
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 
 from webmapreduce.languages.catalogue import catalogue_of
 from webmapreduce.model import units
+from webmapreduce.model.report import WARNING
 from webmapreduce.web import site
 
 register = template.Library()
@@ -110,3 +111,8 @@ def language_name(language: str) -> str:
 def pairs(named: dict[str, str]) -> list[tuple[str, str]]:
     """A template would take `named.items` for an entry, if a user had given one that name."""
     return sorted(named.items())
+
+
+@register.filter
+def is_warning(note: str) -> bool:
+    return note.startswith(WARNING)

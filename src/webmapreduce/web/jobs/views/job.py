@@ -1,28 +1,25 @@
-"""A job's page, and Job History."""
+"""A job's page."""
 
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, retarget
 
-from webmapreduce.model.report import Measures, Phase
+from webmapreduce.model.report import WARNING, Measures, Phase
 from webmapreduce.model.units import plural
-from webmapreduce.web import quota
 from webmapreduce.web.errors import back, wants_json
 from webmapreduce.web.jobs import actions, charts, queue, records
-from webmapreduce.web.jobs.diagram import diagram_of, standings_of
+from webmapreduce.web.jobs.diagram import diagram_of
 from webmapreduce.web.jobs.export import pipeline_response
 from webmapreduce.web.jobs.models import Job
+from webmapreduce.web.jobs.standings import standings_of
 from webmapreduce.web.jobs.views.flow import flow_context
 from webmapreduce.web.jobs.views.output import output_context
-from webmapreduce.web.pages import Request, page_of
-
-LARGEST_LISTED = 25
+from webmapreduce.web.pages import Request
 
 
 def result_context(request: Request, whole: Job) -> dict[str, Any]:
@@ -42,9 +39,7 @@ def result_context(request: Request, whole: Job) -> dict[str, Any]:
     logs = [task for task in report.tasks if task.log] if report else []
     context |= {"job": job, "step": wanted if wanted in ended else "", "report": report, "logs": logs}
     others = (each for each in ended.values() if each != job)
-    context["warnings"] = [
-        (each.step_name, note) for each in others for note in each.notes if note.startswith("Warning:")
-    ]
+    context["warnings"] = [(each.step_name, note) for each in others for note in each.notes if note.startswith(WARNING)]
     return context | _measures(job, report) | flow_context(request, job)
 
 
@@ -110,26 +105,3 @@ def delete(request: Request, job_id: int) -> HttpResponse:
     actions.delete(actions.job_for(request.user, job_id, to_change=True))
     messages.success(request, "The job and its output have been deleted.")
     return back(request, gone=reverse("job", args=[job_id]), otherwise=reverse("history"))
-
-
-@require_POST
-def delete_tests(request: Request) -> HttpResponse:
-    count = actions.delete_all(request.user.jobs.filter(test=True, is_step=False))
-    messages.success(request, f"Deleted {plural(count, 'test job')}.")
-    return redirect("storage")
-
-
-def history(request: Request) -> HttpResponse:
-    jobs = actions.history_of(request.user)
-    if search := request.GET.get("search", "").replace("\0", "").strip():
-        jobs = jobs.filter(Q(name__icontains=search) | Q(state=search.lower()))
-    if (kind := request.GET.get("kind")) in ("test", "standard"):
-        jobs = jobs.filter(test=kind == "test")
-    return render(
-        request, "jobs/history.html", {"jobs": page_of(request, jobs), "storage": quota.storage_of(request.user)}
-    )
-
-
-def storage(request: Request) -> HttpResponse:
-    context = {"storage": quota.storage_of(request.user), "largest": quota.largest(request.user, LARGEST_LISTED)}
-    return render(request, "jobs/storage.html", context)

@@ -1,4 +1,4 @@
-"""Fetch a jar with Maven, from whatever repository its user has set it to use."""
+"""Fetch jars with Maven, from whatever repository its user has set it to use."""
 
 import subprocess
 import tempfile
@@ -9,7 +9,7 @@ from pathlib import Path
 from webmapreduce.model.errors import HostError, Killed
 from webmapreduce.model.units import printable, time_text
 
-SECONDS = 300  # Maven itself may wait half an hour for a network that drops its packets
+SECONDS = 600  # Maven itself may wait half an hour for a network that drops its packets
 CAUSE_CHARACTERS = 600
 
 
@@ -17,7 +17,7 @@ def download(artifact: str, jar: Path, stop: threading.Event) -> None:
     """The jar appears whole or not at all. Those that it depends on are not fetched."""
     with tempfile.TemporaryDirectory(dir=jar.parent) as scratch:
         goal = ["dependency:copy", f"-Dartifact={artifact}", "-DoutputDirectory=."]
-        cause = _run(["mvn", "--batch-mode", "--quiet", *goal], Path(scratch), stop)
+        cause = run(goal, Path(scratch), stop)
         fetched = next(Path(scratch).glob("*.jar"), None)
         if cause or not fetched:
             raise HostError(
@@ -27,8 +27,9 @@ def download(artifact: str, jar: Path, stop: threading.Event) -> None:
         fetched.rename(jar)
 
 
-def _run(command: list[str], folder: Path, stop: threading.Event) -> str:
+def run(goal: list[str], folder: Path, stop: threading.Event) -> str:
     """Why it failed, or nothing."""
+    command = ["mvn", "--batch-mode", "--quiet", *goal]
     log, deadline = folder / "log", time.monotonic() + SECONDS
     with (
         log.open("wb") as sink,
