@@ -21,8 +21,8 @@ def download(artifact: str, jar: Path, stop: threading.Event) -> None:
         fetched = next(Path(scratch).glob("*.jar"), None)
         if cause or not fetched:
             raise HostError(
-                f"Maven could not fetch {artifact}. Check the network, and any mirror or proxy in "
-                f"~/.m2/settings.xml. Then run wmr doctor.\n{cause}".strip()
+                f"Maven could not fetch {artifact}. Check the network, that this user can write ~/.m2, and any mirror "
+                f"or proxy in ~/.m2/settings.xml. Then run wmr doctor.\n{cause}".strip()
             )
         fetched.rename(jar)
 

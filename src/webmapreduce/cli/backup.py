@@ -6,6 +6,7 @@ import click
 
 from webmapreduce.cli.signals import unwind_on_sigterm
 from webmapreduce.model.units import size_text
+from webmapreduce.settings import load_settings
 
 
 @click.command()
@@ -16,4 +17,4 @@ def backup(file: Path) -> None:
 
     unwind_on_sigterm()
     save(file)
-    click.echo(f"Saved the site as {file} ({size_text(file.stat().st_size)}).", err=True)
+    click.echo(f"Saved the site in {load_settings().data} as {file} ({size_text(file.stat().st_size)}).", err=True)
