@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from webmapreduce.model.errors import HostError
-from webmapreduce.sandbox import wire
+from webmapreduce.sandbox import folders, wire
 from webmapreduce.sandbox.command import Command, Exit
 from webmapreduce.sandbox.kernel import landlock_abi
 
@@ -87,15 +86,11 @@ class Sandbox:
                 process.wait()
 
     @contextlib.contextmanager
-    def scratch(self, parent: Path, prefix: str = "wmr-") -> Iterator[Path]:
+    def scratch(self, parent: Path, prefix: str = folders.PREFIX) -> Iterator[Path]:
         """A private folder that is removed after the block, even if this process is killed in it."""
         folder = parent.resolve() / (prefix + os.urandom(8).hex())
-        with self._request(wire.Remove(str(folder)), ()):
-            try:
-                folder.mkdir(mode=0o700)
-                yield folder
-            finally:
-                shutil.rmtree(folder, ignore_errors=True)
+        with self._request(wire.Remove(str(folder)), ()), folders.held(folder):
+            yield folder
 
     def _request(self, request: wire.Run | wire.Remove, fds: Sequence[int]) -> socket.socket:
         ours, theirs = socket.socketpair()
