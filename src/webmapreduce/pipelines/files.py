@@ -56,9 +56,14 @@ def parse(text: str, file_name: str, read_source: ReadSource) -> Pipeline:
         return Pipeline(_value(top, "name", str, file_name.rpartition("/")[2].removesuffix(".toml")), tuple(steps))
     except (ValueError, RecursionError) as error:
         advice = " Start each step with [[step]], in two brackets." if "('step',)" in str(error) else ""
-        raise InputError(f"{file_name} is not valid TOML: {error}.{advice}") from error
+        raise InputError(f"{file_name} is not valid TOML: {_shortened(str(error))}.{advice}") from error
     except WmrError as error:
         raise InputError(f"{file_name} cannot be used: {error}") from error
+
+
+def _shortened(complaint: str) -> str:
+    """It may quote a key of any length, and ends with the line's number."""
+    return complaint if len(complaint) <= 300 else f"{complaint[:200]} ... {complaint[-60:]}"
 
 
 def _step(table: Table, earlier: list[Step], read_source: ReadSource) -> Step:
@@ -98,7 +103,9 @@ def _source(table: Table, role: Role, read_source: ReadSource) -> str | None:
     if role in table and f"{role}_file" in table:
         raise InputError(f"give {role} or {role}_file, but not both.")
     if f"{role}_file" in table:
-        return read_source(_value(table, f"{role}_file", str, ""))
+        if "\0" in (name := _value(table, f"{role}_file", str, "")):
+            raise InputError(f"{role}_file is not the name of a file.")
+        return read_source(name)
     if FILE_NAME.fullmatch(_value(table, role, str, "")):
         raise InputError(f"{role} holds the code itself. To name a file, write {role}_file.")
     return _value(table, role, str, "") if role in table else None

@@ -1,7 +1,6 @@
 """The files inside a zip or tar archive, and a zip archive made as it is sent."""
 
 import contextlib
-import errno
 import functools
 import io
 import math
@@ -15,7 +14,7 @@ from typing import IO, Any
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import InputFile
-from webmapreduce.model.units import KIB
+from webmapreduce.model.units import KIB, printable
 from webmapreduce.storage.text import CHUNK_BYTES, COMPRESSED, READ_ERRORS, open_file
 
 ZIP_ENTRY_BYTES, TAR_HEADER_BYTES, TAR_END_BYTES = KIB, 8 * KIB, 64 * KIB
@@ -50,6 +49,7 @@ class _Rationed:
 @contextlib.contextmanager
 def open_archive(path: Path, name: str, most_files: int) -> Iterator[Iterator[Member]]:
     suffix = PurePath(name).suffix.lower().replace(".tgz", ".gz")
+    name = printable(name[:300])
     try:
         with path.open("rb") as file:
             if suffix == ".zip":
@@ -59,8 +59,6 @@ def open_archive(path: Path, name: str, most_files: int) -> Iterator[Iterator[Me
                     _Rationed(COMPRESSED[suffix](file) if suffix in COMPRESSED else file, TAR_HEADER_BYTES)
                 )
     except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError, *READ_ERRORS) as error:
-        if getattr(error, "errno", None) == errno.ENOSPC:
-            raise
         raise InputError(f"{name} cannot be unpacked: it is damaged, or of a kind that is not supported.") from error
 
 
@@ -79,6 +77,9 @@ def _zip_members(file: Any, name: str) -> Iterator[Member]:
 def _tar_members(file: Any) -> Iterator[Member]:
     archive = tarfile.TarFile(fileobj=file)
     for member in archive:
+        stretches: Any = member.sparse or ()
+        if member.size < 0 or any(min(stretch) < 0 or sum(stretch) > member.size for stretch in stretches):
+            raise tarfile.ReadError
         file.ration = math.inf
         opener = functools.partial(archive.extractfile, member) if member.isreg() else None
         yield Member(member.name, member.size, opener, member.issym() or member.islnk())

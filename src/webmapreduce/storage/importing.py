@@ -9,13 +9,13 @@ from typing import IO
 
 from webmapreduce.model.errors import InputError, LimitError
 from webmapreduce.model.limits import Limits
-from webmapreduce.model.units import size_text
+from webmapreduce.model.units import printable, size_text
 from webmapreduce.storage.archives import open_archive
-from webmapreduce.storage.disk import ENTRY_BYTES, Disk, footprint
+from webmapreduce.storage.disk import ENTRY_BYTES, Disk, disk_fault, footprint
 from webmapreduce.storage.listing import is_hidden
 from webmapreduce.storage.text import ARCHIVES, COMPRESSED, read_stream, write_text
 
-NAME_BYTES, MOST_FOLDERS = 255, 20
+NAME_BYTES, PATH_BYTES, MOST_FOLDERS = 255, 3000, 20
 # Windows leaves these in folders, as macOS leaves hidden files.
 CLUTTER = ("thumbs.db", "desktop.ini")
 
@@ -41,6 +41,8 @@ def import_uploads(uploads: Sequence[Upload], encoding: str, folder: Path, limit
     """Write the files into `folder`, which is empty. The caller removes it if this fails."""
     importer = _Importer(folder, encoding, limits, Disk(folder, limits.disk_reserve_bytes))
     alone = len(uploads) == 1 and "/" not in uploads[0].name
+    if len({_steps(upload.name)[0] for upload in uploads}) > 1:  # so each will be inside the dataset's own folder
+        uploads = [upload for upload in uploads if not is_hidden(_steps(upload.name)[0])]
     for upload in uploads:
         if suffix := next((each for each in ARCHIVES if upload.name.lower().endswith(each)), ""):
             importer.add_archive(upload, upload.name[: -len(suffix)], alone)
@@ -55,9 +57,14 @@ def import_uploads(uploads: Sequence[Upload], encoding: str, folder: Path, limit
 def _steps(name: str) -> list[str]:
     steps = [step for step in name.replace("\\", "/").split("/") if step not in ("", ".")]
     sizes = [len(step.encode(errors="replace")) for step in steps]
-    if not steps or ".." in steps or "\0" in name or len(steps) > MOST_FOLDERS or max(sizes) > NAME_BYTES:
-        raise InputError(f"A file cannot be stored under the name {name[:300]}.")
+    too_long = len(steps) > MOST_FOLDERS or max(sizes, default=0) > NAME_BYTES or sum(sizes) > PATH_BYTES
+    if not steps or ".." in steps or "\0" in name or too_long:
+        raise InputError(f"A file cannot be stored under the name {_shown(name)}.")
     return [step.encode(errors="replace").decode() for step in steps]
+
+
+def _shown(name: object) -> str:
+    return printable(str(name)[:300])
 
 
 def _skipped(name: str) -> bool:
@@ -86,9 +93,9 @@ class _Importer:
             for member in members:
                 stated += member.size
                 self._check(stated)
-                name = f"{stem or 'archive'}/{member.name}"
+                name = f"{stem if stem.strip('.') else 'archive'}/{member.name}"
                 if member.is_link and not _skipped(name):
-                    raise InputError(f"{name} is a link. Make the archive with the file itself in its place.")
+                    raise InputError(f"{_shown(name)} is a link. Make the archive with the file itself in its place.")
                 if not member.open or _skipped(name):
                     self._count_file()
                     continue
@@ -100,14 +107,13 @@ class _Importer:
         given = PurePosixPath(*_steps(name))
         stored = given.with_suffix("") if given.suffix.lower() in COMPRESSED else given
         if stored.suffix.lower() in COMPRESSED:
-            raise InputError(f"{given} is compressed twice. Unpack it once first.")
+            raise InputError(f"{_shown(given)} is compressed twice. Unpack it once first.")
         path = self.folder / stored
         if path.exists() or any(parent in self.digests for parent in stored.parents):
-            raise InputError(f"Two of the files would be stored as {stored}. Rename one.")
+            raise InputError(f"Two of the files would be stored as {_shown(stored)}. Rename one.")
         new_entries = {stored, *stored.parents[:-1]} - self.entries
         self.disk.claim(len(new_entries) * ENTRY_BYTES)
         self.entries |= new_entries
-        path.parent.mkdir(parents=True, exist_ok=True)
         digest = hashlib.sha256()
 
         def tallied(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -117,8 +123,12 @@ class _Importer:
                 digest.update(block)
                 yield block
 
-        blocks = read_stream(stream, str(given), given.name, self.encoding, self.limits.line_bytes)
-        write_text(tallied(blocks), path, self.disk.claim)
+        blocks = read_stream(stream, _shown(given), given.name, self.encoding, self.limits.line_bytes)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_text(tallied(blocks), path, self.disk.claim)
+        except OSError as error:  # or it would pass for damage to an archive
+            raise disk_fault(error) from error
         self.digests[stored] = digest.digest()
 
     def finish(self, *, single: bool) -> Imported:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.job import InputFile
+from webmapreduce.model.units import printable
 from webmapreduce.storage.locations import AnyPath, Entry, RemotePath
 
 
@@ -30,6 +31,8 @@ def list_files(path: AnyPath, name: str, encoding: str = "utf-8", *, follow_link
     except OSError as error:
         inside = str(error.filename or "").removeprefix(path.path if isinstance(path, RemotePath) else str(path))
         raise InputError(f"{name.rstrip('/') if inside else name}{inside} cannot be read: {error.strerror}.") from error
+    except ValueError as error:  # a NUL, or half of a character
+        raise InputError(f"{printable(name[:300])} cannot be read: no file can have that name.") from error
 
 
 def _entries(folder: AnyPath, follow_links: bool) -> list[Entry]:

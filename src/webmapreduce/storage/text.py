@@ -16,11 +16,12 @@ import webencodings
 
 from webmapreduce.model.errors import InputError, LimitError
 from webmapreduce.model.job import InputFile
-from webmapreduce.model.units import KIB, size_text
+from webmapreduce.model.units import KIB, printable, size_text
 from webmapreduce.storage.locations import locate
+from webmapreduce.storage.xz import open_xz
 
 CHUNK_BYTES = 128 * KIB
-COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": open_xz}
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 DOCUMENTS = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".pages", ".pdf", ".rtf")
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".heic")
@@ -41,7 +42,7 @@ def encoding_named(label: str) -> str:
         encoding = encoding or webencodings.lookup(codecs.lookup(label).name.removesuffix("-sig"))
     if not encoding or encoding.name in ("replacement", "x-user-defined"):
         known = "utf-8, utf-16le, latin1, windows-1250, macintosh, shift_jis and gbk"
-        raise InputError(f'The encoding "{label}" is not known. Some that are: {known}.')
+        raise InputError(f'The encoding "{printable(label[:80])}" is not known. Some that are: {known}.')
     return str(encoding.name)
 
 

@@ -12,6 +12,7 @@ from webmapreduce.tasks.task import Program, Task, first_hint
 
 MESSAGE_CHARACTERS = 1000
 MOST_LINES = 8
+FIELD_BYTES = 64_000  # read of each part of a report, which a program can make as long as it likes
 HALF_A_CHARACTER = "A character such as é or an emoji may take several places in a string. Do not cut one in two."
 MEMORY_HINT = "Keep less in variables. A reducer can loop over any number of values, but not make a list of them."
 
@@ -54,7 +55,8 @@ def source_lines(program: Program, numbers: Iterable[int]) -> tuple[SourceLine, 
 
 def _parse_error(report: bytes | None) -> tuple[str, list[int], str]:
     """A report is the error's type, the student's line numbers, and its message, each on a line."""
-    kind, numbers, text, *_ = [*(report or b"").decode(errors="replace").split("\n", 2), "", ""]
+    fields = [*(report or b"").split(b"\n", 2), b"", b""][:3]
+    kind, numbers, text = (field[:FIELD_BYTES].decode(errors="replace") for field in fields)
     if len(text) > MESSAGE_CHARACTERS:
         text = text[:MESSAGE_CHARACTERS] + "..."
     return kind[:100], [int(word) for word in numbers.split() if word.isdecimal() and len(word) < 9], text

@@ -16,7 +16,10 @@ MOST_LINES = 20_000
 def add_frame(measures: Measures, kind: bytes, data: bytes, most: int) -> None:
     if data.count(b"\n") > MOST_LINES:
         raise _too_many(most)
-    for line in data.split(b"\n")[:-1]:
+    *lines, unended = data.split(b"\n")
+    if unended:
+        raise Garbled
+    for line in lines:
         if not (found := (COUNTER if kind == b"counters" else TIMER).fullmatch(line)):
             raise Garbled
         *numbers, raw_name = found.groups()

@@ -198,8 +198,8 @@ class Session:
 
     def _take_marks(self, data: bytes) -> None:
         if trace := self.tally.trace:
-            marks = data.split()
             most = 1 + self.tally.calls + self.unfinished[0].volume.records
+            marks = data.split(maxsplit=most)
             if len(trace.marks) + len(marks) > most or not all(m.isdigit() and len(m) < 12 for m in marks):
                 raise Garbled
             trace.marks += map(int, marks)
