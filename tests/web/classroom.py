@@ -9,12 +9,17 @@ from unittest import mock
 
 from django.db.models import F
 
-from tests.web.people import JOB, Person, body, words, work
+from tests.web.people import JOB, Person, body, stranger, words, work
+from webmapreduce.web.accounts import credentials
 from webmapreduce.web.assignments.models import Assignment, Run
 from webmapreduce.web.assignments.views import working
 from webmapreduce.web.courses.models import Course
 
 FAR = "2090-01-01T12:00"
+
+
+def renew_token(person):
+    person.api = stranger(headers={"Authorization": f"Bearer {credentials.new_token(person.user, 'tests')}"})
 
 
 class Classroom:
@@ -29,6 +34,8 @@ class Classroom:
         self.teacher.says(f"{self.url}/people/add", names=person.user.username, role=role)
         if accept:
             person.says(f"/invitations/{self.member(person.user).id}", accept="")
+            if role != "student":  # a promotion revokes tokens
+                renew_token(person)
         return person
 
     def member(self, user):
@@ -85,5 +92,6 @@ def pass_time(assignment, span: timedelta):
     """As if all that has happened, and each due date, were this much earlier."""
     Assignment.objects.filter(id=assignment.id).update(due=F("due") - span)
     assignment.extensions.update(due=F("due") - span)
+    assignment.course.memberships.update(joined=F("joined") - span)
     assignment.works.update(created=F("created") - span)
     Run.objects.filter(case__assignment=assignment).update(ended=F("ended") - span)

@@ -46,7 +46,21 @@ def test_a_reset_link_works_once_and_ends_other_logins(ann, admin):
     assert stranger().post(link, NEW_TWICE).url == "/"
     assert stranger().post(link, NEW_TWICE).status_code == 404
     assert log_in(ann.user).status_code == 302
-    assert ann.web.get("/jobs").url.startswith("/login")
+    assert ann.web.get("/jobs").url.startswith("/login") and ann.api.get("/api/jobs").status_code == 401
+
+
+def test_a_token_made_before_the_first_login_outlasts_it(ann):
+    User.objects.filter(id=ann.user.id).update(last_login=None)
+    assert stranger().post(credentials.new_link(ann.user), NEW_TWICE).url == "/"
+    assert ann.api.get("/api/jobs").status_code == 200
+
+
+def test_a_promotion_revokes_tokens_and_leaves_a_password_that_no_instructor_could_set(ann, admin):
+    name = with_password(ann)
+    admin.says(f"/admin/users/{ann.user.id}", role="student", is_active="on", storage_mib=5)
+    assert ann.api.get("/api/jobs").status_code == 200
+    assert "/welcome/" not in admin.says(f"/admin/users/{ann.user.id}", role="instructor", is_active="on")
+    assert (ann.api.get("/api/jobs").status_code, log_in(name).status_code) == (401, 302)
 
 
 def test_a_link_expires_and_no_second_administrator_is_set_up(ann, admin):

@@ -10,7 +10,7 @@ from webmapreduce.gallery.catalogue import entry_named
 from webmapreduce.model.errors import HostError
 from webmapreduce.storage.disk import Disk
 from webmapreduce.web import quota, site
-from webmapreduce.web.assignments import lanes, running
+from webmapreduce.web.assignments import grading, lanes, running
 from webmapreduce.web.assignments.models import Assignment, Run
 from webmapreduce.web.jobs import queue
 from webmapreduce.web.jobs.models import Job
@@ -103,13 +103,20 @@ def test_a_hidden_score_waits_for_ones_own_due_date_and_not_for_the_run(room, an
         return "Hidden inputs passed: 1 of 1" in person.reads(f"/assignments/{assignment.id}")
 
     assignment = room.assign(hidden=["c"], due="2020-01-01T12:00")
+    room.course.memberships.update(joined=assignment.due)
+    newcomer = Person()
+    for person in (newcomer, ann):  # typing the code again is not joining again
+        person.says("/courses", code=room.course.code)
+    room.send(newcomer, assignment, "hand-in")
     room.teacher.says(f"/assignments/{assignment.id}/extend", student=bob.user.id, due="2090-01-01T12:00")
     slow, _ = room.send(ann, assignment, "hand-in"), room.send(bob, assignment, "hand-in")
     slow.runs.update(ended=slow.created + timedelta(seconds=130))
     pass_time(assignment, timedelta(seconds=140))
     assert not sees_score(ann)
     pass_time(assignment, timedelta(seconds=100))
-    assert sees_score(ann) and not sees_score(bob)
+    assert sees_score(ann) and not sees_score(bob) and not sees_score(newcomer)
+    assert "You joined the course after this was due" in newcomer.reads(f"/assignments/{assignment.id}")
+    assert room.grade(newcomer, assignment) == ("100", "Late")
 
 
 def test_work_can_read_only_the_assignments_own_input(room, ann):
@@ -174,7 +181,7 @@ def test_an_assignment_keeps_its_own_copy_of_everything(room, ann):
     assert not any(root.exists() for root in roots) and not room.course.datasets.exists()
 
 
-def test_a_change_regrades_and_nobody_hands_in_against_a_stale_answer(room, ann):
+def test_a_change_regrades_and_nobody_is_scored_against_a_stale_answer(room, ann):
     assignment = room.assign(hidden=["c c"])
     room.send(ann, assignment, "hand-in", reducer=ONES)
     assert room.grade(ann, assignment)[0] == "0"
@@ -184,7 +191,7 @@ def test_a_change_regrades_and_nobody_hands_in_against_a_stale_answer(room, ann)
     broken = room.teacher.save(reducer=ONES.replace("1)", "1 // (key != 'c'))"))
     room.edit(assignment, solution_from=f"configuration:{broken['id']}")
     for _ in ("stale", "failed"):
-        assert room.try_send(ann, assignment, "hand-in").json()["detail"].startswith("This assignment is not ready")
+        room.send(ann, assignment, "hand-in", reducer=ONES, run=False)
         assert room.grade(ann, assignment)[0] == ""
         work()
     assert "ZeroDivisionError" in room.teacher.reads(f"/assignments/{assignment.id}/inputs")
@@ -235,6 +242,89 @@ def test_no_run_waits_for_a_slow_one_or_a_hidden_one(room, ann, bob):
     assert checking.work.owner == bob.user
     room.send(bob, assignment, "check", run=False)  # which withdraws the earlier check
     assert not queue.held(checking).exists() and lanes.claim_next().work.owner == bob.user
+
+
+def test_a_hand_in_does_not_wait_for_the_expected_output(room, ann):
+    assignment = room.assign(own_input="")
+    assert "has no input yet" in room.try_send(ann, assignment, "hand-in").json()["detail"]
+    room.teacher.says(f"/assignments/{assignment.id}/inputs/add", text0="x y x")
+    assert "You can still hand in" in room.try_send(ann, assignment, "check").json()["detail"]
+    room.send(ann, assignment, "hand-in", run=False)
+    assert room.grade(ann, assignment) == ("", "On time, not scored yet")
+    work()
+    assert room.grade(ann, assignment) == ("100", "On time")
+
+
+def test_hand_ins_have_some_room_beyond_the_quota(room, ann, monkeypatch):
+    assignment = room.assign()
+    ann.user.storage_mib = 0
+    ann.user.save()
+    assert room.try_send(ann, assignment, "check").status_code == 429
+    monkeypatch.setattr(grading, "SPARE_BYTES", 2 * room.send(ann, assignment, "hand-in", run=False).footprint)
+    assert [room.try_send(ann, assignment, "hand-in").status_code for _ in range(2)] == [200, 429]
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_an_input_that_is_not_shown_does_not_lend_its_name(room, ann, typed):
+    uploaded = {"input_text": None, "input_paths": [room.teacher.upload({f"{SECRET}.txt": b"x"})["path"]]}
+    assignment = room.assign({"input_text": SECRET} if typed else uploaded, own_input="")
+    assert SECRET not in "".join(pages_of(room, ann, assignment).values())
+    room.edit(assignment, solution_from=f"configuration:{room.teacher.save(input_text=SECRET)['id']}")
+    room.teacher.says(f"/assignments/{assignment.id}/inputs/add", text0="x y")
+    pages = "".join(pages_of(room, ann, assignment).values())
+    assert SECRET not in pages and f"{assignment.cases.get().path}/input.txt" in pages
+
+
+def test_naming_every_file_of_a_folder_reads_the_folder(room, ann):
+    shown = room.teacher.upload({"f/a.txt": b"a b", "f/b.txt": b"c"})["path"]
+    other = room.teacher.upload({"g/y.txt": b"a e", "g/z.txt": b"c c"})["path"]
+    assignment = room.assign({"input_text": None, "input_paths": [shown]})
+    add = f"/assignments/{assignment.id}/inputs/add"
+    assert "do not have the same names" not in room.teacher.says(add, path0=shown, hidden="")
+    assert "do not have the same names" in room.teacher.says(add, path0=other, hidden="")
+
+    def kept(*names, action="check"):
+        paths = [f"{assignment.cases.first().path}/f/{name}.txt" for name in names]
+        return room.send(ann, assignment, action, paths=paths, run=False).steps[0]["input_paths"]
+
+    assert (kept("a"), kept("b", "a")) == (["/f/a.txt"], ["/f/b.txt", "/f/a.txt"])
+    assert kept("a", "b", action="hand-in") == ["/f"]
+    work()
+    assert room.grade(ann, assignment)[0] == "100"
+    room.teacher.says(add, path0=room.teacher.upload({f"h/{name}.txt": b"x" for name in "abc"})["path"])
+    work()
+    assert kept("a", "b") == ["/f/a.txt", "/f/b.txt"]
+
+
+@pytest.mark.parametrize("clock", ["of one record", "of the whole run"])
+def test_a_run_that_is_out_of_time_is_scored_only_the_second_time(room, ann, limit, monkeypatch, clock):
+    assignment = room.assign()
+    if clock == "of one record":
+        limit(test_seconds=1, clock_factor=1)
+    else:
+        monkeypatch.setattr(running, "LEAST_SECONDS", 1)
+        monkeypatch.setattr(running, "TIME_FACTOR", 0)
+    handed_in = room.send(ann, assignment, "hand-in", mapper="import time\ndef mapper(key, value):\n    time.sleep(50)")
+    assert room.grade(ann, assignment)[0] == "" and "tried once more" in ann.reads(f"/work/{handed_in.id}")
+    pass_time(assignment, timedelta(minutes=1))
+    lanes.retry_faults()
+    work()
+    assert room.grade(ann, assignment)[0] == "0" and "limit of 1 second" in ann.reads(f"/work/{handed_in.id}")
+
+
+def test_a_gallery_entry_stays_withheld_from_students_and_the_invited(room, ann):
+    invited = room.enrol(Person(), accept=False)
+    room.teacher.says("/gallery/assign", course=room.slug, example="inverted-index")
+    assignment = room.course.assignments.get()
+    for source in ("example:concordance", f"configuration:{room.teacher.save()['id']}"):
+        assert "has been saved" in room.edit(assignment, solution_from=source)
+    for name in ("inverted-index", "concordance"):
+        assert [x.web.get("/", {"example": name}).status_code for x in (ann, invited, room.teacher)] == [422, 422, 200]
+
+
+def test_the_grades_keep_a_student_ids_zeros(room, ann):
+    room.course.memberships.filter(user=ann.user).update(student_id="007123")
+    assert room.grades(room.url)[ann.user.username]["Student ID"] == "007123"
 
 
 def test_no_name_acts_as_a_formula_in_the_grades(room, ann):

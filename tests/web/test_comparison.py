@@ -4,6 +4,7 @@ import tempfile
 from collections import Counter
 from decimal import Decimal
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -11,10 +12,11 @@ from hypothesis import strategies as st
 
 from webmapreduce.engines.local import sort, spill
 from webmapreduce.storage.disk import Disk
-from webmapreduce.web.assignments.comparison import Difference, Rules, compare
+from webmapreduce.web.assignments.comparison import Difference, compare
+from webmapreduce.web.assignments.matching import Line, Rules
 
 
-def difference(expected, got, ignore_order=True, tolerance=None, relative=False):
+def difference(expected, got, ignore_order=True, tolerance=None, relative=False, tick=lambda: None):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for side, lines in (("expected", expected), ("got", got)):
@@ -22,7 +24,7 @@ def difference(expected, got, ignore_order=True, tolerance=None, relative=False)
             for number, part in enumerate((lines[:1], lines[1:])):
                 (folder / side / f"part-{number}").write_bytes("".join(f"{line}\n" for line in part).encode())
         rules = Rules(ignore_order, tolerance and Decimal(tolerance), relative)
-        return compare(folder / "expected", folder / "got", rules, folder, Disk(folder, 0))
+        return compare(folder / "expected", folder / "got", rules, folder, Disk(folder, 0), tick)
 
 
 def test_missing_extra_and_differing_lines():
@@ -109,3 +111,10 @@ def test_outputs_that_are_sorted_on_disk(monkeypatch):
     assert difference(expected, got, tolerance="0.051") is None
     found = difference(expected, [*got[1:], *(f"z{n}\t1" for n in range(50))], tolerance="0.051")
     assert (found.missing_count, found.extra_count, len(found.extra)) == (1, 50, 20)
+
+
+def test_pairing_does_not_parse_a_line_for_each_pair_and_can_be_stopped():
+    expected, got = ([f"k\t{number} {side}" for number in range(50)] for side in (1, 2))
+    with mock.patch.object(Line, "of", wraps=Line.of) as parse:
+        assert difference(expected, got, tolerance="0.1", tick=(tick := mock.Mock())).differing_count == 50
+    assert parse.call_count < 3 * 100 and tick.call_count >= 50

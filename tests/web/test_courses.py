@@ -9,11 +9,10 @@ from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.live import PASSWORD
-from tests.web.classroom import Classroom
+from tests.web.classroom import Classroom, renew_token
 from tests.web.people import JOB, Person, body, stranger, words, work
 from webmapreduce.web import quota, site
-from webmapreduce.web.accounts import credentials
-from webmapreduce.web.accounts.models import Link, User
+from webmapreduce.web.accounts.models import User
 from webmapreduce.web.courses.models import Course
 
 LINK = r"http://localhost(/welcome/[\w-]+)"
@@ -34,7 +33,7 @@ def newcomer(room):
     room.teacher.says(f"{room.url}/people/add", names=(name := new_name()), role="student")
     person.user = User.objects.get(username=name)
     person.web.force_login(person.user)
-    person.api = stranger(headers={"Authorization": f"Bearer {credentials.new_token(person.user, 'tests')}"})
+    renew_token(person)
     return person
 
 
@@ -87,7 +86,7 @@ def test_directory_accounts_get_no_link(room, admin, monkeypatch):
     names = new_name(), new_name()
     assert "/welcome/" not in import_roster(room, f"Username\n{names[0]}\n", from_ldap="on")[1]()
     assert "Added 1 user" in admin.says("/admin/users", names=names[1], role="student", from_ldap="on")
-    assert "You can reset only" in room.teacher.says(f"{room.url}/people/{room.member(names[0]).id}/reset")
+    assert "the directory's password" in room.teacher.says(f"{room.url}/people/{room.member(names[0]).id}/reset")
     assert User.objects.filter(username__in=names, from_ldap=True, link=None).count() == 2
 
 
@@ -98,14 +97,82 @@ def test_an_instructor_resets_only_plain_students_that_the_course_created(room, 
     assert not reset(room.enrol(ann))
     assert not reset(room.enrol(newcomer(Classroom())))
     helper, promoted = newcomer(room), newcomer(room)
-    assert reset(helper) and reset(promoted)
+    kept = [*reset(helper), *reset(promoted)]
     other = Classroom()
     other.enrol(helper, "assistant", accept=False)
     assert not reset(helper)
+    assert "invited them to its staff" in room.teacher.reads(f"{room.url}/people/{room.member(helper.user).id}")
     other.enrol(helper, "assistant")
     admin.says(f"/admin/users/{promoted.user.id}", role="instructor", is_active="on")
     assert not reset(helper) and not reset(promoted)
-    assert not Link.objects.filter(user__in=[helper.user, promoted.user]).exists()
+    assert [follow(link) for link in kept] == [None, None]
+
+
+def follow(link):
+    """The browser that the link logs in, or nothing."""
+    browser = stranger()
+    answer = browser.post(link, {"new_password1": PASSWORD, "new_password2": PASSWORD})
+    return browser if answer.status_code == 302 else None
+
+
+@pytest.mark.parametrize("used", [False, True])
+def test_what_an_instructor_kept_does_not_open_a_promoted_account(room, admin, used):
+    (kept,) = re.findall(LINK, room.teacher.says(f"{room.url}/people/add", names=(name := new_name()), role="student"))
+    browser = follow(kept) if used else stranger()
+    page = admin.says(f"/admin/users/{User.objects.get(username=name).id}", role="admin", is_active="on")
+    assert not follow(kept) and browser.get("/admin/users").status_code == 302
+    assert stranger().post("/login", {"username": name, "password": PASSWORD}).status_code == 200
+    assert follow(*re.findall(LINK, page)).get("/admin/users").status_code == 200
+
+
+def test_a_promotion_in_a_course_replaces_the_link_and_revokes_tokens(room, admin):
+    def promote(name, role):
+        return re.findall(LINK, room.teacher.says(f"{room.url}/people/{room.member(name).id}", role=role))
+
+    (kept,) = re.findall(LINK, room.teacher.says(f"{room.url}/people/add", names=(name := new_name()), role="student"))
+    assert len(promote(name, "assistant")) == 1 and not follow(kept)
+    page = admin.says(f"/admin/users/{room.member(name).user_id}", role="admin", is_active="on")
+    assert not promote(name, "instructor") and follow(*re.findall(LINK, page))
+    helper = newcomer(room)
+    assert not promote(helper.user, "assistant") and helper.api.get("/api/jobs").status_code == 401
+
+
+def test_a_reset_never_opens_another_course(room):
+    student = newcomer(room)
+    reset = f"{room.url}/people/{room.member(student.user).id}/reset"
+    (kept,) = re.findall(LINK, room.teacher.says(reset))
+    student.says("/courses", code=Classroom().course.code)
+    assert not follow(kept)
+    assert "because they are also in another course. An administrator can." in room.teacher.says(reset)
+
+
+def test_an_account_goes_with_the_last_of_its_courses_which_cannot_reset_it(room, admin):
+    other = Classroom()
+    student = other.enrol(newcomer(room))
+    assert "and 0 accounts" in admin.says(f"/admin/courses/{room.course.id}/remove", slug=room.slug)
+    assert "did not create" in other.teacher.says(f"{other.url}/people/{other.member(student.user).id}/reset")
+    assert "and 1 account" in admin.says(f"/admin/courses/{other.course.id}/remove", slug=other.slug)
+
+
+def test_an_administrator_manages_a_courses_datasets_without_joining_it(room, admin):
+    dataset = admin.upload({"a.txt": b"x"}, course=room.slug)
+    assert dataset["path"] in admin.reads(room.url) and room.slug not in admin.reads("/")
+    assert admin.output(admin.run(input_paths=[dataset["path"]])) == "x\t1\n"
+    assert admin.api.delete(f"/api/datasets/{dataset['id']}").status_code == 204
+
+
+def test_an_assistant_does_not_pay_for_the_courses_files(room, ann):
+    room.enrol(ann, "instructor").upload({"a.txt": b"x"}, course=room.slug)
+    room.teacher.says(f"{room.url}/people/{room.member(ann.user).id}", role="assistant")
+    assert (quota.storage_of(ann.user).used, quota.storage_of(room.teacher.user).used) == (0, 2)
+
+
+def test_with_a_directory_the_code_joins_but_does_not_sign_up(room, ann, monkeypatch):
+    monkeypatch.setattr(settings, "WMR", dataclasses.replace(settings.WMR, ldap_url="ldap://localhost"))
+    assert sign_up(room.course.code, name := new_name()).url == "/courses"
+    assert not User.objects.filter(username=name).exists()
+    assert "/signup" not in body(stranger().get("/login")).decode() + room.teacher.reads(f"{room.url}/people")
+    assert "You are in Big Data" in ann.says("/courses", code=room.course.code)
 
 
 def test_a_course_keeps_an_instructor_and_a_leaver_loses_sight_of_it(room, ann):

@@ -61,10 +61,28 @@ def new_link(user: User | None) -> str:
     return reverse("welcome", args=[secret])
 
 
-def drop_reset_links(user: User) -> None:
-    """On a promotion. A link that an instructor made for a student must not open anything more."""
-    if user.last_login:  # or the link is their only way in
-        Link.objects.filter(user=user).delete()
+def drop_links(user: User) -> None:
+    """When an account gains anything. A link that an instructor has kept must not open more than it did."""
+    Link.objects.filter(user=user).delete()
+
+
+def revoke_secrets(user: User) -> None:
+    """On a promotion or a new password: whoever was in the account before may have made a token."""
+    drop_links(user)
+    user.tokens.all().delete()
+
+
+@transaction.atomic
+def secure_promotion(user: User, *, forget_password: bool) -> bool:
+    """Whether they now need a new link. Forgetting the password also ends each of their logins."""
+    had_link = Link.objects.filter(user=user).exists()
+    revoke_secrets(user)
+    if user.from_ldap:
+        return False
+    if forget_password:
+        user.set_unusable_password()
+        user.save(update_fields=["password"])
+    return had_link or not user.has_usable_password()
 
 
 def find_link(secret: str) -> Link | None:

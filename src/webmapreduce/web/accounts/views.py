@@ -32,6 +32,8 @@ log_in = LoginView.as_view(
 def sign_up(request: HttpRequest) -> HttpResponse:
     if site.owner_mode():
         raise Http404
+    if site.settings().ldap_url:  # a local account could take the name of someone in the directory
+        return redirect("courses")
     form = forms.SignUpForm(request.POST or None, initial={"key": request.GET.get("key")})
     if form.is_valid():
         try:
@@ -66,6 +68,8 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
         if not link.delete()[0]:
             return error_response(request, 404, USED_LINK)
         user.save()
+        if user.last_login:  # before a first login, only `wmr user token` can have made one
+            credentials.revoke_secrets(user)
     forgive(user.username)
     login(request, user)
     return redirect("workbench")

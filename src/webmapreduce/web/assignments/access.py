@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.assignments.models import Assignment, Work
-from webmapreduce.web.courses.access import Needs, courses_of, member_for
+from webmapreduce.web.courses.access import Needs, member_for
 from webmapreduce.web.courses.models import Membership
 
 
@@ -23,8 +23,8 @@ def work_for(user: User, work_id: int, needs: Needs = Needs.MEMBER) -> tuple[Mem
 
 
 def withheld_examples(user: User) -> set[str]:
-    """The gallery entries that are the solutions to this user's assignments."""
-    studied = courses_of(user).exclude(id__in=courses_of(user, Needs.STAFF))
-    return (
-        set() if user.is_admin else set(Assignment.objects.filter(course__in=studied).values_list("example", flat=True))
-    )
+    """The gallery entries that are, or were, solutions in a course that has this user as a student or invites them."""
+    if user.is_admin:
+        return set()
+    studied = user.memberships.filter(role=Membership.Role.STUDENT).values("course")
+    return set(" ".join(Assignment.objects.filter(course__in=studied).values_list("examples", flat=True)).split())

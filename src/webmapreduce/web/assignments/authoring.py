@@ -20,6 +20,7 @@ from webmapreduce.web.assignments import cases, grading
 from webmapreduce.web.assignments.models import Assignment
 from webmapreduce.web.assignments.paths import portable, slots_for
 from webmapreduce.web.courses.models import Course
+from webmapreduce.web.datasets import samples
 from webmapreduce.web.jobs import languages
 from webmapreduce.web.jobs.steps import StepSettings, pipeline_of, settings_of
 
@@ -41,10 +42,25 @@ def default_due(course: Course) -> datetime:
     return datetime.combine(day, time(23, 59), course.zone)
 
 
-def save(assignment: Assignment, solution: Steps | None, starter: Steps | None) -> None:
+def create(assignment: Assignment, owner: User, solution: Steps, starter: Steps | None, *, own_input: bool) -> None:
+    """With `own_input`, what the solution read becomes the first visible input."""
+    with _whole_or_none(assignment):
+        save(assignment, solution, None, own_input=own_input)
+        if own_input:
+            samples.provide(paths := [path for _, path in assignment.slots])
+            cases.add(assignment, owner, [cases.content_at(owner, path) for path in paths], hidden=False)
+        save(assignment, None, starter)  # which may name a file inside that input
+
+
+def withhold(assignment: Assignment, example: str) -> None:
+    """Earlier ones stay withheld, because the brief may still be theirs."""
+    assignment.examples = " ".join(sorted({*assignment.examples.split(), example}))
+
+
+def save(assignment: Assignment, solution: Steps | None, starter: Steps | None, *, own_input: bool = False) -> None:
     """None keeps the code that it has. Whatever the change makes stale is worked out again."""
     if solution is not None:
-        _set_solution(assignment, solution)
+        _set_solution(assignment, solution, own_input)
     if starter is not None:
         for step in starter:
             languages.require(step["language"], assignment.course)
@@ -58,10 +74,10 @@ def save(assignment: Assignment, solution: Steps | None, starter: Steps | None) 
             grading.start_over(assignment, new_solution=before.solution != assignment.solution)
 
 
-def _set_solution(assignment: Assignment, steps: Steps) -> None:
+def _set_solution(assignment: Assignment, steps: Steps, own_input: bool) -> None:
     """Once there are inputs or hand-ins, a new solution has to read what the old one did."""
     if not assignment.id or not (assignment.cases.exists() or assignment.works.exists() or assignment.starter):
-        assignment.slots = slots_for(pipeline_of("", steps).data_paths)
+        assignment.slots = slots_for(pipeline_of("", steps).data_paths, keep_names=own_input)
     assignment.solution = portable(assignment, steps, by_staff=True)
 
 
@@ -70,7 +86,7 @@ def _code(steps: Steps) -> list[list[str]]:
 
 
 @contextlib.contextmanager
-def whole_or_none(assignment: Assignment) -> Iterator[None]:
+def _whole_or_none(assignment: Assignment) -> Iterator[None]:
     """For a new one. Copying its inputs is too slow to hold a transaction for."""
     try:
         yield
@@ -83,10 +99,10 @@ def from_gallery(entry: Entry, course: Course, owner: User) -> Assignment:
     """Its visible input is the usual sample. Its hidden one comes from a seed that is not kept."""
     tolerance, relative = TOLERANCES.get(entry.id, (None, False))
     assignment = Assignment(course=course, title=entry.title, brief=entry.task, due=default_due(course))
-    assignment.example, assignment.ignore_order = entry.id, entry.id not in ORDERED
+    assignment.examples, assignment.ignore_order = entry.id, entry.id not in ORDERED
     assignment.tolerance, assignment.relative = tolerance, relative
-    with whole_or_none(assignment):
-        save(assignment, list(map(settings_of, entry.pipeline.steps)), None)
+    with _whole_or_none(assignment):
+        save(assignment, list(map(settings_of, entry.pipeline.steps)), None, own_input=True)
         for hidden in (False, True):
             with site.scratch() as folder:
                 inside = [path.removeprefix(SITE_PREFIX) for path in entry.pipeline.data_paths]

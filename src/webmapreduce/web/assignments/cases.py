@@ -1,6 +1,6 @@
 """Copy inputs into an assignment, and remove them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,13 @@ from webmapreduce.model.errors import InputError, LimitError
 from webmapreduce.model.job import InputFile
 from webmapreduce.storage.disk import Disk, footprint
 from webmapreduce.storage.importing import too_large, too_many
+from webmapreduce.storage.listing import list_files
 from webmapreduce.storage.text import read_file, write_text
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.assignments import grading
 from webmapreduce.web.assignments.models import Assignment, Case
-from webmapreduce.web.assignments.paths import plain_name
+from webmapreduce.web.assignments.paths import file_names, plain_name
 from webmapreduce.web.datasets import store, tree
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.datasets.shelf import discard, shelving
@@ -29,6 +30,28 @@ Content = tuple[str, Sequence[InputFile]]  # a path, and the files at it
 
 def content_at(user: User, path: str) -> Content:
     return path, tree.files_at(user, path)
+
+
+def add_given(assignment: Assignment, owner: User, given: Sequence[tuple[str, str]], *, hidden: bool) -> Case:
+    """For each slot, a path or else some text."""
+    with site.scratch() as folder:
+        contents = []
+        for number, (path, text) in enumerate(given):
+            (typed := folder / str(number)).write_text(text, encoding="utf-8")
+            contents.append(content_at(owner, tree.tidy(path)) if path else ("", list_files(typed, "")))
+        return add(assignment, owner, contents, hidden=hidden)
+
+
+def warnings(case: Case, copied_from: Sequence[str]) -> Iterator[str]:
+    """What its author should know about a new case."""
+    if case.hidden and any(not tree.tidy(path).startswith("/users/") for path in copied_from):
+        yield "Students can read the dataset that it was copied from."
+    first = case.assignment.cases.exclude(id=case.id).first()
+    if first and file_names(first) != file_names(case):
+        yield (
+            f"Its files do not have the same names as those of {first.label.lower()}. "
+            "Code that picks out files by name may fail on it, so tell students to read the whole folder."
+        )
 
 
 def add(assignment: Assignment, owner: User, contents: Sequence[Content], *, hidden: bool) -> Case:

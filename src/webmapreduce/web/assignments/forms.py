@@ -5,8 +5,10 @@ from django import forms
 
 from webmapreduce.gallery.catalogue import entries, entry_named
 from webmapreduce.web.accounts.models import User
+from webmapreduce.web.assignments import authoring
 from webmapreduce.web.assignments.authoring import Steps
 from webmapreduce.web.assignments.models import Assignment
+from webmapreduce.web.assignments.paths import plain_name
 from webmapreduce.web.courses.models import Course
 from webmapreduce.web.jobs.forms import Text
 from webmapreduce.web.jobs.models import Job
@@ -36,7 +38,12 @@ class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
     due = Moment()
     solution_from = forms.ChoiceField(label="Solution", help_text="It is copied, and students never see it.")
     starter_from = forms.ChoiceField(label="Starter code", required=False, help_text="What students open on.")
-    own_input = forms.BooleanField(label="Show students the solution's own input", required=False, initial=True)
+    own_input = forms.BooleanField(
+        label="Show students the solution's own input",
+        required=False,
+        initial=True,
+        help_text="Without it, the files that programs read are named input, input-2 and so on.",
+    )
 
     class Meta:
         model = Assignment
@@ -68,6 +75,17 @@ class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
             self.add_error("tolerance", "It cannot be negative, and a share is less than 1: write 1% as 0.01.")
         return values
 
+    def store(self) -> None:
+        kind, _, name = self.cleaned_data["solution_from"].partition(":")
+        if kind == "example":
+            authoring.withhold(self.instance, name)
+        solution, starter = self.steps("solution_from"), self.steps("starter_from")
+        if self.instance.id:
+            authoring.save(self.instance, solution, starter)
+        else:
+            own_input = self.cleaned_data["own_input"]
+            authoring.create(self.instance, self.user, solution or [], starter, own_input=own_input)
+
     def steps(self, field: str) -> Steps | None:
         kind, _, name = self.cleaned_data[field].partition(":")
         if kind == "example":
@@ -94,8 +112,9 @@ class CaseForm(forms.Form):
     def __init__(self, assignment: Assignment, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.count = len(assignment.slots)
-        for number, (name, _) in enumerate(assignment.slots):
-            whose = f" in place of {name}" if self.count > 1 else ""
+        for number, (name, path) in enumerate(assignment.slots):
+            original = plain_name(path.rpartition("/")[2])
+            whose = (f" in place of {original}" + f", as {name}" * (name != original)) * (self.count > 1)
             paths = forms.TextInput({"list": "paths", "spellcheck": "false", "autocomplete": "off"})
             lines = forms.Textarea({"rows": 3, "spellcheck": "false", "wrap": "off"})
             self.fields[f"path{number}"] = forms.CharField(label=f"Path{whose}", required=False, widget=paths)

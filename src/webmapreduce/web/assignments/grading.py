@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max, QuerySet, Sum
 
 from webmapreduce.model.errors import InputError
+from webmapreduce.model.units import MIB
 from webmapreduce.web import quota
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.assignments.models import Assignment, Case, Run, Work
@@ -16,29 +17,37 @@ from webmapreduce.web.jobs import actions
 from webmapreduce.web.jobs.steps import StepSettings, footprint_of, pipeline_of
 
 CHECKS_KEPT = 20  # of one student on one assignment
-NOT_READY = "This assignment is not ready to be checked or handed in. Try again in a minute, or tell your instructor."
+SPARE_BYTES = 16 * MIB  # of one student's hand-ins on one assignment, which a full quota does not stop
+NO_INPUT = "This assignment has no input yet, so it cannot be checked or handed in. Tell your instructor."
+NO_ANSWER = "The expected output is not ready. Check again in a minute, or tell your instructor. You can still hand in."
 
 
 def take(assignment: Assignment, user: User, steps: Sequence[StepSettings], now: datetime, *, hand_in: bool) -> Work:
-    """A new check stops an unfinished one, and a new hand-in stops both kinds."""
-    if not assignment.ready:
-        raise InputError(NOT_READY)
+    """A new check stops an unfinished one, and a new hand-in stops both kinds.
+
+    A refusal could make a student late, so a hand-in needs no expected output. Its runs wait for that.
+    """
+    visible = assignment.cases.filter(hidden=False)
+    if not visible.exists():
+        raise InputError(NO_INPUT)
+    if not hand_in and visible.filter(expected="").exists():
+        raise InputError(NO_ANSWER)
     kept = portable(assignment, steps)
     actions.check_pipeline(pipeline_of(assignment.title, kept), assignment.course)
     with transaction.atomic():
-        if not assignment.ready:
-            raise InputError(NOT_READY)
         actions.check_test_rate(user)
         user.submissions.create(test=True)
         own = assignment.works.filter(owner=user)
         checks = own.filter(handed_in=False).order_by("-id").values_list("id", flat=True)
         own.filter(id__in=list(checks[CHECKS_KEPT - 1 :])).delete()
-        quota.check_storage(user, footprint_of(kept))
+        handed = own.filter(handed_in=True).aggregate(size=Sum("footprint", default=0))["size"]
+        if not hand_in or handed + footprint_of(kept) > SPARE_BYTES:
+            quota.check_storage(user, footprint_of(kept))
         Run.objects.filter(work__in=own if hand_in else own.filter(handed_in=False), passed=None).delete()
         work = own.create(
             assignment=assignment, owner=user, handed_in=hand_in, steps=kept, footprint=footprint_of(kept), created=now
         )
-        cases = assignment.cases.all() if hand_in else assignment.cases.filter(hidden=False)
+        cases = assignment.cases.all() if hand_in else visible
         Run.objects.bulk_create(Run(work=work, case=case) for case in cases)
     return work
 

@@ -61,7 +61,7 @@ def _has_room(running: Sequence[Run], width: int) -> bool:
 
 @transaction.atomic
 def retry_faults() -> None:
-    """A run that ended with no verdict was lost or met a fault of the machine. It waits twice as long each time."""
+    """A run that ended with no verdict was lost, met a fault or ran out of time. It waits twice as long each time."""
     for run in Run.objects.filter(passed=None).exclude(state__in=Run.ACTIVE):
         if run.ended and timezone.now() >= run.ended + FIRST_RETRY * 2 ** min(run.attempt - 1, MOST_DOUBLINGS):
             Run.objects.filter(id=run.id).update(state=Run.State.QUEUED, crashes=0, progress={})

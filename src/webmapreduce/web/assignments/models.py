@@ -5,7 +5,8 @@ from django.db import models
 
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import User
-from webmapreduce.web.assignments.comparison import Difference, Rules
+from webmapreduce.web.assignments.comparison import Difference
+from webmapreduce.web.assignments.matching import Rules
 from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.jobs.models import Queued
@@ -21,7 +22,9 @@ class Assignment(models.Model):
     solution = models.JSONField()
     starter = models.JSONField(default=list)
     slots = models.JSONField(default=list)  # for each entry of a case's folder, its name and the solution's own path
-    example = models.CharField(max_length=64, default="")  # the gallery entry that would give the solution away
+    examples = models.TextField(
+        default=""
+    )  # the gallery entries that would give the solution away, with spaces between
     ignore_order = models.BooleanField(default=True)
     tolerance = models.FloatField(null=True, blank=True)
     relative = models.BooleanField(default=False)

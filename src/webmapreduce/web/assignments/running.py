@@ -1,6 +1,7 @@
 """Take one claimed run to its end. Of all that it makes, only a verdict or the expected output is kept."""
 
 import logging
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from django.db import transaction
 from webmapreduce.engines import Watch
 from webmapreduce.model.errors import Abandoned, Failure, HostError, WmrError
 from webmapreduce.model.job import LOCAL, InputFile
+from webmapreduce.model.limits import Limits
 from webmapreduce.model.pipeline import Pipeline
 from webmapreduce.model.report import JobResult, Progress
 from webmapreduce.pipelines.engines import Engines
@@ -25,6 +27,8 @@ from webmapreduce.web.jobs.attempt import OUR_FAULT, heartbeat
 from webmapreduce.web.jobs.steps import pipeline_of
 
 DISK_FULL = "The disk is nearly full"
+BY_THE_CLOCK = re.compile(r"[\w ]+ passed ((the|its) limit of [\w ]+ by the clock|its time limit)")
+LEAST_SECONDS, TIME_FACTOR = 120, 30  # a student's run may take this long, or this many times as long as the solution
 SPARE_LINES = 100_000  # an output that is far too long is wrong, and not worth sorting
 
 logger = logging.getLogger(__name__)
@@ -46,8 +50,7 @@ def perform(run: Run) -> None:
         with heartbeat(run) as watch, site.scratch() as scratch:
             result = _result(run, scratch, watch)
             if failure := result.failure:
-                ours = failure.ours or failure.message.startswith(DISK_FULL)
-                queue.finish(run, replace(failure, ours=ours), passed=None if ours else False)
+                _fail(run, failure)
             elif run.work:
                 _judge(run, result, scratch, watch)
             else:
@@ -59,6 +62,17 @@ def perform(run: Run) -> None:
     except Exception:
         if queue.finish(run, OUR_FAULT):  # or else it was withdrawn, and its files with it
             logger.exception("Run %s of an assignment failed through a fault of the server.", run.id)
+
+
+def _fail(run: Run, failure: Failure) -> None:
+    """With no verdict, it is tried again. A busy machine can run out the clock, which is scored the second time."""
+    ours = failure.ours or failure.message.startswith(DISK_FULL)
+    again = ours or (_by_the_clock(failure) and not (run.failure and _by_the_clock(run.failure)))
+    queue.finish(run, replace(failure, ours=ours), passed=None if again else False)
+
+
+def _by_the_clock(failure: Failure) -> bool:
+    return bool(BY_THE_CLOCK.match(failure.message))
 
 
 def _result(run: Run, scratch: Path, watch: Watch) -> JobResult:
@@ -79,9 +93,18 @@ def _result(run: Run, scratch: Path, watch: Watch) -> JobResult:
 
     # Always on this machine, where several reducers give the same lines in the same order as one.
     engines = Engines(settings, site.sandbox(), scratch, (LOCAL,), for_site=True)
-    # Someone is waiting, and others behind them, so an endless loop is found as soon as a test would find it.
-    limits = replace(settings.limits, stall_seconds=min(settings.limits.stall_seconds, settings.limits.test_seconds))
-    return PipelineRun(pipeline, files_at, engines, Forgetful(), limits, watch).run(scratch / "output")
+    return PipelineRun(pipeline, files_at, engines, Forgetful(), _limits(run), watch).run(scratch / "output")
+
+
+def _limits(run: Run) -> Limits:
+    """Someone is waiting, and others behind them, so neither an endless loop nor a dawdler may hold a lane for long."""
+    limits = site.settings().limits
+    limits = replace(limits, stall_seconds=min(limits.stall_seconds, limits.test_seconds))
+    if not run.work:
+        return limits
+    solved = run.case.runs.filter(work=None).first()
+    took = (solved.ended - solved.started).total_seconds() if solved and solved.started and solved.ended else 0
+    return replace(limits, job_seconds=min(limits.job_seconds, max(LEAST_SECONDS, round(TIME_FACTOR * took))))
 
 
 def _check_machine(run: Run, pipeline: Pipeline) -> None:

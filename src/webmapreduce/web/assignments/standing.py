@@ -56,6 +56,7 @@ class Marked:
     cases: Sequence[Case]
     runs: Sequence[Run]
     counts: bool  # it is its owner's last hand-in
+    joined: datetime | None  # when its owner came into the course
 
     @property
     def late(self) -> bool:
@@ -82,12 +83,17 @@ class Marked:
         return is_past(self.due, timezone.now())
 
     @property
+    def joined_late(self) -> bool:
+        """Such an account may be the second one of a student who has an extension."""
+        return bool(self.joined and is_past(self.due, self.joined))
+
+    @property
     def revealed(self) -> bool:
         """A program can set its own running time from what it reads, so a score does not appear when it is ready.
 
         It appears 1, 2, 4, 8 or more minutes after the hand-in: at the first of those by which it was.
         """
-        if not (self.counts and self.has_hidden and self.past_due and self.whole.known):
+        if self.joined_late or not (self.counts and self.has_hidden and self.past_due and self.whole.known):
             return False
         hidden = {case.id for case in self.cases if case.hidden}
         ends = [run.ended for run in self.runs if run.case_id in hidden and run.ended and not run.is_regrade]
@@ -123,7 +129,12 @@ def marked(assignment: Assignment, works: Sequence[Work]) -> list[Marked]:
         runs[run.work_id].append(run)
     counted = set(grading.counted(assignment).values_list("id", flat=True))
     dues = _dues(assignment)
-    return [Marked(work, dues[work.owner_id], cases, runs[work.id], work.id in counted) for work in works]
+    owners = Membership.objects.filter(course=assignment.course_id, user__in={work.owner_id for work in works})
+    joined = dict(owners.values_list("user", "joined"))
+    return [
+        Marked(work, dues[work.owner_id], cases, runs[work.id], work.id in counted, joined.get(work.owner_id))
+        for work in works
+    ]
 
 
 def _dues(assignment: Assignment) -> defaultdict[int, datetime]:

@@ -3,13 +3,12 @@
 from enum import Enum
 
 from django.db.models import QuerySet
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.model.units import printable
 from webmapreduce.web.accounts.models import User
-from webmapreduce.web.courses.models import Course, Membership, Origin
+from webmapreduce.web.courses.models import Course, Membership
 
 
 class Needs(Enum):
@@ -21,24 +20,26 @@ class Needs(Enum):
 
 
 def courses_of(user: User, needs: Needs = Needs.MEMBER) -> QuerySet[Course]:
-    """Newest first."""
+    """Those that the user has joined, newest first."""
     places = user.memberships.filter(accepted=True, role__in=needs.value)
     return Course.objects.filter(id__in=places.values("course_id")).order_by("-id")
 
 
+def courses_open_to(user: User, needs: Needs = Needs.MEMBER) -> QuerySet[Course]:
+    """An administrator stands in every course as an instructor."""
+    return Course.objects.order_by("-id") if user.is_admin else courses_of(user, needs)
+
+
 def member_for(user: User, course_id: int, needs: Needs = Needs.MEMBER) -> Membership:
-    """The user's place in a course, or 404. An administrator stands in every course as an instructor."""
-    course = get_object_or_404(Course, id=course_id)
-    if user.is_admin:
-        return Membership(course=course, user=user, role=Membership.Role.INSTRUCTOR, accepted=True)
-    if not (member := course.memberships.filter(user=user, accepted=True, role__in=needs.value).first()):
-        raise Http404
-    return member
+    """The user's place in a course that is open to them, or 404."""
+    course = get_object_or_404(courses_open_to(user, needs), id=course_id)
+    stand_in = Membership(course=course, user=user, role=Membership.Role.INSTRUCTOR, accepted=True)
+    return stand_in if user.is_admin else get_object_or_404(course.memberships, user=user)
 
 
 def course_named(user: User, slug: str, needs: Needs = Needs.MEMBER) -> Course | None:
     """For a field that may be left empty."""
-    courses = Course.objects.all() if user.is_admin else courses_of(user, needs)
+    courses = courses_open_to(user, needs)
     if (course := next((each for each in courses if each.slug == slug), None)) or not slug:
         return course
     role = "a member" if needs is Needs.MEMBER else "an instructor"
@@ -47,12 +48,3 @@ def course_named(user: User, slug: str, needs: Needs = Needs.MEMBER) -> Course |
 
 def may_create_courses(user: User) -> bool:
     return user.role != User.Role.STUDENT
-
-
-def resettable(course: Course) -> QuerySet[User]:
-    """A reset link is a way into an account, so it must lead to nothing that the instructor does not have."""
-    return User.objects.filter(
-        id__in=Origin.objects.filter(course=course, user__in=course.students().values("user")).values("user"),
-        role=User.Role.STUDENT,
-        from_ldap=False,
-    ).exclude(memberships__role__in=Membership.STAFF)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.utils import timezone
 
 from webmapreduce.model.errors import InputError
 from webmapreduce.web import site
@@ -23,7 +24,7 @@ class Added:
 def found(course: Course, instructor: User) -> None:
     course.code = credentials.new_code()
     course.save()
-    course.memberships.create(user=instructor, role=Membership.Role.INSTRUCTOR, accepted=True)
+    course.memberships.create(user=instructor, role=Membership.Role.INSTRUCTOR, accepted=True, joined=timezone.now())
 
 
 def course_of_code(typed: str) -> Course | None:
@@ -40,9 +41,8 @@ def join(course: Course, user: User, *, new_account: bool = False) -> None:
 
 @transaction.atomic
 def accept(invitation: Membership) -> None:
-    Membership.objects.filter(id=invitation.id).update(accepted=True)
-    if invitation.is_staff:
-        credentials.drop_reset_links(invitation.user)
+    if Membership.objects.filter(id=invitation.id, accepted=False).update(accepted=True, joined=timezone.now()):
+        _secure(invitation)
 
 
 @transaction.atomic
@@ -54,7 +54,7 @@ def add(course: Course, people: Sequence[Person], role: str, *, from_ldap: bool 
     Origin.objects.bulk_create(Origin(user=user, course=course) for user in new)
     everyone, added = users | {user.username: user for user in new}, Added()
     for person in people:
-        start = {"role": role, "accepted": person.username not in users}
+        start = {"role": role} | ({} if person.username in users else {"accepted": True, "joined": timezone.now()})
         member, is_new = course.memberships.get_or_create(user=everyone[person.username], defaults=start)
         member.name, member.student_id = person.name or member.name, person.student_id or member.student_id
         member.save()
@@ -64,14 +64,18 @@ def add(course: Course, people: Sequence[Person], role: str, *, from_ldap: bool 
 
 
 @transaction.atomic
-def change_role(member: Membership, role: str, by: User) -> None:
+def change_role(member: Membership, role: str, by: User) -> bool:
+    """Whether it is a promotion, which ends their links."""
     _refuse_oneself(member, by)
+    ranks = Membership.Role.values
+    promoted = member.accepted and ranks.index(role) > ranks.index(member.role)
     member.role = role
     member.save(update_fields=["role"])
-    if not member.is_staff:
+    if not member.is_instructor:
         _hand_over(member, by)
-    elif member.accepted:
-        credentials.drop_reset_links(member.user)
+    if promoted:
+        _secure(member)
+    return promoted
 
 
 @transaction.atomic
@@ -80,6 +84,12 @@ def remove(member: Membership, by: User) -> None:
     _refuse_oneself(member, by)
     _hand_over(member, by)
     member.delete()
+
+
+def _secure(member: Membership) -> None:
+    """The account opens more than it did. Only a student's account can have been in an instructor's hands."""
+    if member.user.role == User.Role.STUDENT:
+        (credentials.revoke_secrets if member.is_staff else credentials.drop_links)(member.user)
 
 
 def _refuse_oneself(member: Membership, by: User) -> None:

@@ -46,6 +46,7 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=Role, default=Role.STUDENT)
     accepted = models.BooleanField(default=False)
+    joined = models.DateTimeField(null=True)  # when it was accepted, if that is known
     # As this course's roster has them.
     name = models.CharField(max_length=200, default="")
     student_id = models.CharField(max_length=64, default="")
@@ -70,6 +71,9 @@ class Origin(models.Model):
 
     user = models.OneToOneField(User, models.CASCADE, related_name="origin")
     course = models.ForeignKey(Course, models.CASCADE, related_name="origins")
+    inherited = models.BooleanField(
+        default=False
+    )  # from a removed course: it goes with this one, which cannot reset it
 
     def __str__(self) -> str:
         return f"{self.user}, created by {self.course}"

@@ -34,5 +34,14 @@ def remove(course: Course) -> int:
         while dataset := datasets.first():  # afresh, because removing one may change its twin
             store.remove(dataset)
         User.objects.filter(id__in=[user.id for user in users]).delete()
+        _hand_on_origins(course)
         course.delete()
     return len(users)
+
+
+def _hand_on_origins(course: Course) -> None:
+    """So that an account which stays for another course's sake goes with the last of them."""
+    for origin in course.origins.all():
+        if place := Membership.objects.filter(user=origin.user_id).exclude(course=course).first():
+            origin.course_id, origin.inherited = place.course_id, True
+            origin.save()

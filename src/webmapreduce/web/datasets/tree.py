@@ -12,7 +12,7 @@ from webmapreduce.model.units import printable
 from webmapreduce.storage.listing import is_hidden, list_files
 from webmapreduce.storage.locations import AnyPath, RemotePath
 from webmapreduce.web.accounts.models import User
-from webmapreduce.web.courses.access import Needs, courses_of
+from webmapreduce.web.courses.access import Needs, courses_of, courses_open_to
 from webmapreduce.web.datasets.models import Dataset
 
 SHARED = "/shared"
@@ -37,18 +37,17 @@ def output_folder(owner: User) -> str:
 
 
 def readable(user: User) -> QuerySet[Dataset]:
-    return Dataset.objects.filter(Q(owner=user, course=None) | Q(owner=None) | Q(course__in=courses_of(user)))
+    return Dataset.objects.filter(Q(owner=user, course=None) | Q(owner=None) | Q(course__in=courses_open_to(user)))
 
 
 def published(user: User) -> QuerySet[Dataset]:
     """Those of the user's courses, and then the public ones."""
-    return readable(user).exclude(owner=user, course=None).order_by("path")
+    return Dataset.objects.filter(Q(owner=None) | Q(course__in=courses_of(user))).order_by("path")
 
 
 def changeable(user: User) -> QuerySet[Dataset]:
-    if user.is_admin:
-        return readable(user)
-    return Dataset.objects.filter(Q(owner=user, course=None) | Q(course__in=courses_of(user, Needs.INSTRUCTOR)))
+    managed = Q(owner=user, course=None) | Q(course__in=courses_open_to(user, Needs.INSTRUCTOR))
+    return Dataset.objects.filter(managed | Q(owner=None) if user.is_admin else managed)
 
 
 def tidy(path: str) -> str:
@@ -63,7 +62,7 @@ def find(user: User, path: str, *, ask_store: bool = True) -> list[Place]:
     steps = path.split("/")
     depth = 3 if steps[1:2] == ["shared"] else 4 if steps[1:2] == ["courses"] else 5
     if len(steps) < depth:
-        if path in (SHARED, data_folder(user), output_folder(user), *(course.folder for course in courses_of(user))):
+        if path in (SHARED, data_folder(user), output_folder(user), *(each.folder for each in courses_open_to(user))):
             inside = readable(user).filter(path__startswith=f"{path}/").order_by("path")
             return [Place(dataset, dataset.path, dataset.root) for dataset in inside]
     elif "\0" not in path and not any(map(is_hidden, steps[depth:])):  # which includes `..`

@@ -32,7 +32,10 @@ class UserForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["role", "storage_mib", "is_active"]
-        help_texts = {"storage_mib": "Leave it empty for the site's default."}
+        help_texts = {
+            "role": "A promotion revokes links and API tokens, and the password of an account that a course made.",
+            "storage_mib": "Leave it empty for the site's default.",
+        }
 
 
 class KeyForm(forms.Form):

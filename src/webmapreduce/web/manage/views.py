@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -70,16 +71,20 @@ def users(request: Request) -> HttpResponse:
 
 def user(request: Request, user_id: int) -> HttpResponse:
     shown = get_object_or_404(User, id=user_id)
-    storage = quota.storage_of(shown)
+    storage, role_before = quota.storage_of(shown), shown.role
     form = forms.UserForm(request.POST or None, instance=shown)
     for name in ("role", "is_active"):  # so that a site always has an administrator
         form.fields[name].disabled = shown == request.user
     if form.is_valid():
-        form.save()
-        if "role" in form.changed_data:
-            credentials.drop_reset_links(shown)
-        messages.success(request, f"Saved the changes to {shown}.")
-        return redirect("manage:users")
+        ranks, needs_link = User.Role.values, False
+        with transaction.atomic():
+            form.save()
+            if ranks.index(shown.role) > ranks.index(role_before):
+                # A course's instructors had links to the student accounts that it made, so may know the password.
+                exposed = role_before == User.Role.STUDENT and hasattr(shown, "origin")
+                needs_link = credentials.secure_promotion(shown, forget_password=exposed)
+        messages.success(request, f"Saved the changes to {shown}." + " They need this new link." * needs_link)
+        return _links(request, [shown]) if needs_link else redirect("manage:users")
     return render(request, "manage/user.html", {"form": form, "shown": shown, "storage": storage})
 
 
@@ -103,6 +108,7 @@ def keys(request: Request) -> HttpResponse:
         "keys": page_of(request, RegistrationKey.objects.order_by("-id")),
         "now": timezone.now(),
         "sign_up": absolute(request, reverse("sign_up")),
+        "has_directory": bool(site.settings().ldap_url),
         "owner_mode": site.owner_mode(),
     }
     return render(request, "manage/keys.html", context)

@@ -12,15 +12,14 @@ from webmapreduce.gallery.catalogue import entry_named
 from webmapreduce.model.errors import WmrError
 from webmapreduce.storage.archives import zipped
 from webmapreduce.storage.listing import list_files
-from webmapreduce.web import site
 from webmapreduce.web.assignments import authoring, cases
 from webmapreduce.web.assignments.access import assignment_for
+from webmapreduce.web.assignments.display import code_of
 from webmapreduce.web.assignments.forms import AssignmentForm, CaseForm
 from webmapreduce.web.assignments.models import Assignment, Run
-from webmapreduce.web.assignments.views.working import code_of
 from webmapreduce.web.courses.access import Needs, course_named, member_for
 from webmapreduce.web.courses.models import Membership
-from webmapreduce.web.datasets import samples, tree
+from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.download import attachment
 from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.pages import Request
@@ -43,27 +42,13 @@ def _form(request: Request, me: Membership, assignment: Assignment) -> HttpRespo
         form = AssignmentForm(request.user, request.POST or None, instance=assignment)
         if form.is_valid():
             try:
-                _save(request, form, assignment)
+                form.store()
                 messages.success(request, "The assignment has been saved.")
                 return redirect("assignment" if stored else "inputs", assignment.id)
             except WmrError as error:
                 form.add_error(None, str(error))
         context = {"me": me, "course": me.course, "assignment": stored, "form": form}
         return render(request, f"assignments/{'edit' if stored else 'new'}.html", context)
-
-
-def _save(request: Request, form: AssignmentForm, assignment: Assignment) -> None:
-    kind, _, name = form.cleaned_data["solution_from"].partition(":")
-    assignment.example = name if kind == "example" else "" if kind else assignment.example
-    solution, starter = form.steps("solution_from"), form.steps("starter_from")
-    if assignment.id:
-        return authoring.save(assignment, solution, starter)
-    with authoring.whole_or_none(assignment):
-        authoring.save(assignment, solution, None)
-        if form.cleaned_data["own_input"]:
-            samples.provide(paths := [path for _, path in assignment.slots])
-            cases.add(assignment, request.user, [cases.content_at(request.user, x) for x in paths], hidden=False)
-        return authoring.save(assignment, None, starter)  # which may name a file inside that input
 
 
 @require_POST
@@ -107,17 +92,10 @@ def add_input(request: Request, assignment_id: int) -> HttpResponse:
     form, hidden = CaseForm(assignment, request.POST), "hidden" in request.POST
     if form.is_valid():
         try:
-            with site.scratch() as folder:
-                contents = []
-                for number, (path, text) in enumerate(form.given()):
-                    (typed := folder / str(number)).write_text(text, encoding="utf-8")
-                    contents.append(
-                        cases.content_at(request.user, tree.tidy(path)) if path else ("", list_files(typed, ""))
-                    )
-                case = cases.add(assignment, request.user, contents, hidden=hidden)
+            case = cases.add_given(assignment, request.user, form.given(), hidden=hidden)
             messages.success(request, f"Added {case.label.lower()}.")
-            if hidden and any(not path.startswith("/users/") for path, _ in contents if path):
-                messages.error(request, "Students can read the dataset that it was copied from.")
+            for warning in cases.warnings(case, [path for path, _ in form.given() if path]):
+                messages.error(request, warning)
             return redirect("inputs", assignment_id)
         except WmrError as error:
             form.add_error(None, str(error))

@@ -12,22 +12,18 @@ from django.views.decorators.http import require_POST
 
 from webmapreduce.web.assignments import grading
 from webmapreduce.web.assignments.access import assignment_for, work_for
+from webmapreduce.web.assignments.display import code_of
 from webmapreduce.web.assignments.models import Assignment, Work
 from webmapreduce.web.assignments.paths import inputs_of, runnable
 from webmapreduce.web.assignments.standing import marked, standings
 from webmapreduce.web.courses.models import Membership
-from webmapreduce.web.jobs.steps import StepSettings, pipeline_of
+from webmapreduce.web.jobs.steps import StepSettings
 from webmapreduce.web.jobs.tester import POLL_SECONDS
 from webmapreduce.web.jobs.views import opening
 from webmapreduce.web.jobs.views.workbench import TEST_WAIT_SECONDS, draft_in, workbench_context
 from webmapreduce.web.pages import Request, id_in
 
 HAND_INS_LISTED = 50
-
-
-def code_of(assignment: Assignment, steps: Sequence[StepSettings]) -> dict[str, Any]:
-    """As jobs/settings.html takes it."""
-    return {"pipeline": pipeline_of(assignment.title, runnable(assignment, steps)), "earlier_steps": steps[:-1]}
 
 
 def _hand_ins(assignment: Assignment, owner_id: int) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The list of one's courses, and a course's front page and settings."""
 
+import copy
+
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -77,7 +79,8 @@ def home(request: Request, course_id: int) -> HttpResponse:
 
 def settings(request: Request, course_id: int) -> HttpResponse:
     me = member_for(request.user, course_id, Needs.INSTRUCTOR)
-    form = CourseForm(request.POST or None, instance=member_for(request.user, course_id).course)
+    # A form changes its instance as it checks, and the page's heading should show what is stored.
+    form = CourseForm(request.POST or None, instance=copy.copy(me.course))
     if form.is_valid():
         form.instance.save(update_fields=["name", "time_zone", "languages"])
         messages.success(request, "The settings have been saved.")

@@ -16,14 +16,12 @@ from webmapreduce.model.units import plural
 from webmapreduce.web import site
 from webmapreduce.web.accounts import credentials
 from webmapreduce.web.accounts.models import User
-from webmapreduce.web.courses import enrolment, forms
-from webmapreduce.web.courses.access import Needs, member_for, resettable
+from webmapreduce.web.courses import enrolment, forms, resets
+from webmapreduce.web.courses.access import Needs, member_for
 from webmapreduce.web.courses.models import Course, Membership
 from webmapreduce.web.courses.roster import Person, read_roster
 from webmapreduce.web.datasets.uploads import uploads_in
 from webmapreduce.web.pages import Request, absolute, cleaned
-
-NO_RESET = "You can reset only the password of a student whose account this course created. Ask an administrator."
 
 
 def people(request: Request, course_id: int, form: forms.AddPeopleForm | None = None) -> HttpResponse:
@@ -34,7 +32,7 @@ def people(request: Request, course_id: int, form: forms.AddPeopleForm | None = 
         "course": me.course,
         "members": everyone.filter(accepted=True),
         "invited": everyone.filter(accepted=False),
-        "newcomers": resettable(me.course).filter(last_login=None).count(),
+        "newcomers": resets.newcomers(me.course).count(),
         "form": form or forms.AddPeopleForm(),
         "sign_up": absolute(request, reverse("sign_up")),
         "has_directory": bool(site.settings().ldap_url),
@@ -112,9 +110,7 @@ def _links(request: Request, me: Membership, members: Sequence[Membership]) -> H
 @require_POST
 def new_links(request: Request, course_id: int) -> HttpResponse:
     me = member_for(request.user, course_id, Needs.INSTRUCTOR)
-    return _links(
-        request, me, list(me.course.students().filter(user__in=resettable(me.course).filter(last_login=None)))
-    )
+    return _links(request, me, list(resets.newcomers(me.course)))
 
 
 def _member(request: Request, course_id: int, member_id: int) -> tuple[Membership, Membership]:
@@ -125,18 +121,18 @@ def _member(request: Request, course_id: int, member_id: int) -> tuple[Membershi
 def person(request: Request, course_id: int, member_id: int) -> HttpResponse:
     me, member = _member(request, course_id, member_id)
     if request.method == "POST":
-        enrolment.change_role(member, cleaned(forms.RoleForm(request.POST))["role"], request.user)
+        promoted = enrolment.change_role(member, cleaned(forms.RoleForm(request.POST))["role"], request.user)
         messages.success(request, f"Saved the role of {member}.")
-        return redirect("people", course_id)
+        return _links(request, me, list(resets.newcomers(me.course).filter(id=member.id)) if promoted else [])
     context = {"me": me, "course": me.course, "member": member, "form": forms.RoleForm(initial={"role": member.role})}
-    return render(request, "courses/person.html", context | {"may_reset": resettable(me.course).contains(member.user)})
+    return render(request, "courses/person.html", context | {"refusal": resets.refusal(member)})
 
 
 @require_POST
 def reset(request: Request, course_id: int, member_id: int) -> HttpResponse:
     me, member = _member(request, course_id, member_id)
-    if not resettable(me.course).contains(member.user):
-        raise InputError(NO_RESET)
+    if refusal := resets.refusal(member):
+        raise InputError(refusal)
     return _links(request, me, [member])
 
 
