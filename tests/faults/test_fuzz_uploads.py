@@ -86,6 +86,15 @@ def test_a_tar_that_lies_about_its_sizes_is_refused(headers):
     assert stored_or_refused({"a.tar": tarred({"a": b"one\n"}, **headers)}) is None
 
 
+def test_a_tar_whose_headers_trip_the_library_is_refused():
+    endless_record = WHOLE["sparse.tar"].replace(b"21 GNU", b"9" * 40 + b" GNU")
+    cut_sparse_header = bytearray(tarred({"a": b""}, tarfile.GNU_FORMAT)[:512])
+    cut_sparse_header[156], cut_sparse_header[482] = ord("S"), 1  # which says that more of it follows
+    for tar in (endless_record, with_checksums(bytes(cut_sparse_header))):
+        with pytest.raises(InputError, match="damaged"):
+            store({"a.tar": tar})
+
+
 def test_every_file_that_is_counted_is_one_that_a_job_reads():
     assert store({"a": b"1", "_drafts/b": b"2"}) == [b"1\n"]
     assert store({"_drafts/a": b"1", "_drafts/b": b"2"}) == [b"1\n", b"2\n"]

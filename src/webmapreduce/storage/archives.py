@@ -20,6 +20,8 @@ from webmapreduce.storage.text import CHUNK_BYTES, COMPRESSED, READ_ERRORS, open
 ZIP_ENTRY_BYTES, TAR_HEADER_BYTES, TAR_END_BYTES = KIB, 8 * KIB, 64 * KIB
 # zipfile unpacks the other methods with no bound on memory.
 ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# tarfile trusts the numbers in a header, and lets out whatever they lead to.
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError, OverflowError, IndexError)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def open_archive(path: Path, name: str, most_files: int) -> Iterator[Iterator[Me
                 yield _tar_members(
                     _Rationed(COMPRESSED[suffix](file) if suffix in COMPRESSED else file, TAR_HEADER_BYTES)
                 )
-    except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError, *READ_ERRORS) as error:
+    except (*DAMAGE, *READ_ERRORS) as error:
         raise InputError(f"{name} cannot be unpacked: it is damaged, or of a kind that is not supported.") from error
 
 
