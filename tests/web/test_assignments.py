@@ -255,6 +255,20 @@ def test_a_hand_in_does_not_wait_for_the_expected_output(room, ann):
     assert room.grade(ann, assignment) == ("100", "On time")
 
 
+def test_both_sides_are_told_when_a_new_solution_does_not_fit_the_inputs(room, ann):
+    assignment = room.assign()
+    other = room.teacher.save(input_text="1", mapper="def mapper(key, value):\n    int(key)")
+    page = room.edit(assignment, solution_from=f"configuration:{other['id']}")
+    assert "runs on the inputs below" in page and "Add an input" in page
+    work()
+    assert "until your instructor mends" in room.try_send(ann, assignment, "check").json()["detail"]
+    assert "no expected output yet" in ann.reads(f"/work/{room.send(ann, assignment, 'hand-in').id}")
+    remove = f"/assignments/{assignment.id}/inputs/{assignment.cases.get().id}/delete"
+    assert "Add another one first" in room.teacher.says(remove)
+    room.teacher.says(f"/assignments/{assignment.id}/inputs/add", text0="1")
+    assert "has been removed" in room.teacher.says(remove)
+
+
 def test_hand_ins_have_some_room_beyond_the_quota(room, ann, monkeypatch):
     assignment = room.assign()
     ann.user.storage_mib = 0

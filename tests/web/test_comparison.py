@@ -64,11 +64,21 @@ def test_empty_outputs():
         ("k\tv1.0", "k\tv1.05", False),
         ("0.30\t1", "0.31\t1", True),
         ("07\t1", "7\t1", False),
+        ("1.0\tb", "1\tb", True),
+        ("1\tb", "1.0\tb", False),
+        ("7:1.0\tb", "7:1\tb", True),
     ],
 )
 def test_tolerance(expected, got, same):
     assert (difference([expected], [got], False, "0.1") is None) == same
     assert (difference([expected, "z\t"], ["z\t", got], True, "0.1") is None) == same
+
+
+@pytest.mark.parametrize("tolerance", ["0", "0.01"])
+def test_the_expected_keys_decide_which_numbers_are_names(tolerance):
+    assert difference(["0.5\ta", "1.0\tb"], ["1\tb", "0.5\ta"], tolerance=tolerance) is None
+    assert difference(["0.5\ta", "1\tb"], ["1.0\tb", "0.5\ta"], tolerance=tolerance) is None
+    assert difference(["mean 0.5", "page 1000"], ["mean 0.5", "page 1001"], True, tolerance, True).missing_count == 1
 
 
 def test_a_relative_tolerance_does_not_blur_whole_numbers_in_keys():

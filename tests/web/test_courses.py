@@ -78,7 +78,7 @@ def test_a_roster_is_previewed_and_then_makes_accounts_and_invitations(room, ann
     assert "You are invited to Big Data" in ann.reads("/courses")
     ann.says(f"/invitations/{room.member(ann.user).id}", accept="")
     assert room.grades(room.url)[ann.user.username]["Name"] == "Ann"
-    assert "Made 0 accounts, and sent 0 invitations" in confirm()
+    assert "There was nobody new to add" in confirm()
 
 
 def test_directory_accounts_get_no_link(room, admin, monkeypatch):
@@ -152,6 +152,26 @@ def test_an_account_goes_with_the_last_of_its_courses_which_cannot_reset_it(room
     assert "and 0 accounts" in admin.says(f"/admin/courses/{room.course.id}/remove", slug=room.slug)
     assert "did not create" in other.teacher.says(f"{other.url}/people/{other.member(student.user).id}/reset")
     assert "and 1 account" in admin.says(f"/admin/courses/{other.course.id}/remove", slug=other.slug)
+
+
+def test_removing_a_course_keeps_the_assistants_that_it_created(room, admin):
+    room.teacher.says(f"{room.url}/people/add", names=(name := new_name()), role="assistant")
+    assert "and 0 accounts" in admin.says(f"/admin/courses/{room.course.id}/remove", slug=room.slug)
+    assert User.objects.filter(username=name).exists()
+
+
+def test_those_who_come_by_the_code_give_their_names(room, ann):
+    fields = {"username": (name := new_name()), "password1": PASSWORD, "password2": PASSWORD}
+    stranger().post("/signup", fields | {"key": room.course.code, "name": "Zoë"})
+    for given in ("Ann", "Someone else"):
+        ann.says("/courses", code=room.course.code, name=given)
+    assert {user: row["Name"] for user, row in room.grades(room.url).items()} == {name: "Zoë", str(ann.user): "Ann"}
+    assert 'name="name"' in body(ann.web.get("/courses")).decode()
+
+
+def test_wrong_output_is_among_the_labs_commonest_errors(room, ann):
+    room.send(room.enrol(ann), room.assign(), "check", mapper="def mapper(key, value):\n    pass")
+    assert "Commonest errors The output is not the expected one. 1 student" in room.teacher.reads(f"{room.url}/lab")
 
 
 def test_an_administrator_manages_a_courses_datasets_without_joining_it(room, admin):
@@ -270,6 +290,8 @@ def test_an_administrator_exports_a_course_and_removes_what_exists_only_for_it(a
     assert f'"{goes.user}","",100,"On time"' in held["grades.csv"] and held["datasets/poem.txt"] == "a poem\n"
     assert ["# by me" in text for name, text in held.items() if f"hand-ins/{goes.user}/" in name] == [True]
     assert {"c c\n", "a\t1\nb\t2\n"} <= set(held.values())
+    assert [text for name, text in held.items() if "/hidden-input-1-expected/" in name] == ["c\t2\n"]
+    assert "Due: 2090-01-01 12:00 UTC\nOrder of lines: ignored\nNumeric tolerance: none\n" in held.values()
     remove = f"/admin/courses/{room.course.id}/remove"
     assert f"jobs and files: {goes.user} The accounts of 3" in admin.reads(remove)
     assert "Nothing was removed" in admin.says(remove, slug="other")

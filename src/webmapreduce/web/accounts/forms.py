@@ -8,6 +8,7 @@ from webmapreduce.web.accounts.access import count_login, forgive
 from webmapreduce.web.accounts.credentials import key_is_valid
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.courses.enrolment import course_of_code
+from webmapreduce.web.courses.forms import JoinForm
 
 PASSWORD_RULE = "At least 8 characters, and not a common password."
 
@@ -58,7 +59,8 @@ class SignUpForm(NewUserForm):
     key = forms.CharField(
         label="Registration key", help_text="This is your course's code. Your instructor has it.", max_length=64
     )
-    field_order = ["key"]
+    name = JoinForm.base_fields["name"]
+    field_order = ["key", "name"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

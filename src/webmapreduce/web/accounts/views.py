@@ -41,7 +41,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
             with transaction.atomic():
                 user.save()
                 if form.course:
-                    enrolment.join(form.course, user, new_account=True)
+                    enrolment.join(form.course, user, form.cleaned_data["name"], new_account=True)
             login(request, user)
             return redirect("course", form.course.id) if form.course else redirect("workbench")
         except IntegrityError:  # another request took the name while the password was being hashed

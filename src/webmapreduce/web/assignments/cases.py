@@ -86,6 +86,14 @@ def add(assignment: Assignment, owner: User, contents: Sequence[Content], *, hid
     return case
 
 
+@transaction.atomic
+def remove(case: Case) -> None:
+    assignment = case.assignment
+    if not case.hidden and assignment.cases.filter(hidden=False).count() == 1 and grading.counted(assignment).exists():
+        raise InputError("This is the last visible input, and students have handed in. Add another one first.")
+    case.delete()
+
+
 def _copy(files: dict[str, InputFile], folder: Path) -> tuple[int, int]:
     """Returns the size and the number of lines."""
     limits = site.settings().limits

@@ -53,6 +53,7 @@ def compare(
             key, value, numbers = place.split(b" ")
             yield Entry(key, value, numbers, is_expected, text, rules)
 
+    rules = rules.expecting(lines(expected))
     pairs = enumerate(itertools.zip_longest(lines(expected), lines(got)), 1)
     if not (first := next(((number, *pair) for number, pair in pairs if not same(*pair)), None)):
         return None

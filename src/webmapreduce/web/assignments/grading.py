@@ -19,7 +19,8 @@ from webmapreduce.web.jobs.steps import StepSettings, footprint_of, pipeline_of
 CHECKS_KEPT = 20  # of one student on one assignment
 SPARE_BYTES = 16 * MIB  # of one student's hand-ins on one assignment, which a full quota does not stop
 NO_INPUT = "This assignment has no input yet, so it cannot be checked or handed in. Tell your instructor."
-NO_ANSWER = "The expected output is not ready. Check again in a minute, or tell your instructor. You can still hand in."
+NO_ANSWER = "The expected output is being worked out. Check again in a minute. You can still hand in."
+UNSOLVED = "There is no expected output until your instructor mends this assignment. Tell them. You can still hand in."
 
 
 def take(assignment: Assignment, user: User, steps: Sequence[StepSettings], now: datetime, *, hand_in: bool) -> Work:
@@ -31,7 +32,7 @@ def take(assignment: Assignment, user: User, steps: Sequence[StepSettings], now:
     if not visible.exists():
         raise InputError(NO_INPUT)
     if not hand_in and visible.filter(expected="").exists():
-        raise InputError(NO_ANSWER)
+        raise InputError(UNSOLVED if visible.filter(runs__work=None, runs__passed=False).exists() else NO_ANSWER)
     kept = portable(assignment, steps)
     actions.check_pipeline(pipeline_of(assignment.title, kept), assignment.course)
     with transaction.atomic():

@@ -3,7 +3,8 @@
 import hashlib
 import re
 import struct
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ SORTED_NUMBERS = 8  # of a line
 _FRACTION = rb"(?:\d++\.\d*+|\.\d++)(?:e[+-]?\d{1,4})?|\d++e[+-]?\d{1,4}"
 _ALONE = rb"(?<![\w.\x80-\xff])([+-]?(?:%b))(?![\w\x80-\xff]|\.\d)"
 IN_VALUE = re.compile(_ALONE % (_FRACTION + rb"|\d++|nan|inf(?:inity)?"), re.IGNORECASE)
-IN_KEY = re.compile(_ALONE % _FRACTION, re.IGNORECASE)  # a whole number in a key is a name, such as a page's
+IN_KEY = re.compile(_ALONE % (_FRACTION + rb"|\d++"), re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,19 @@ class Rules:
     ignore_order: bool = False
     tolerance: Decimal | None = None  # with none, numbers are compared as text
     relative: bool = False  # the tolerance is a share of the expected number
+    # For a key's words, which of its numbers the tolerance covers. The others are names, such as a page's.
+    amounts: Mapping[bytes, set[int]] = field(default_factory=dict)
+
+    def expecting(self, lines: Iterable[bytes]) -> "Rules":
+        """A place in a key holds an amount if some expected key with the same words has a fraction there."""
+        if self.tolerance is None:
+            return self
+        amounts: dict[bytes, set[int]] = {}
+        for line in lines:
+            parts = IN_KEY.split(line.partition(b"\t")[0])
+            if places := {place for place in range(1, len(parts), 2) if not parts[place].lstrip(b"+-").isdigit()}:
+                amounts.setdefault(b"\n".join(parts[::2]), set()).update(places)
+        return replace(self, amounts=amounts)
 
     @property
     def margin(self) -> str:
@@ -47,8 +61,10 @@ class Line(NamedTuple):
         if rules.tolerance is None:
             return cls(text, key, value, [])
         keys, values = IN_KEY.split(key), IN_VALUE.split(value)
-        numbers = [Decimal(each.decode()) for each in (*keys[1::2], *values[1::2])]
-        return cls(text, b"\n".join(keys[::2]), b"\n".join(values[::2]), numbers)
+        places = rules.amounts.get(b"\n".join(keys[::2]), set())
+        numbers = [Decimal(each.decode()) for each in (*(keys[place] for place in sorted(places)), *values[1::2])]
+        key = b"".join(b"\n" if place in places else part for place, part in enumerate(keys))
+        return cls(text, key, b"\n".join(values[::2]), numbers)
 
     def matches(self, got: "Line", rules: Rules) -> bool:
         return (self.key, self.value) == (got.key, got.value) and all(map(rules.close, self.numbers, got.numbers))

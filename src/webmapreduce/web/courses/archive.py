@@ -54,16 +54,28 @@ def _items(course: Course) -> Iterator[Item]:
 def _assignment(assignment: Assignment, folder: str) -> Iterator[Item]:
     title = assignment.title
     yield f"{folder}/brief.md", [f"# {title}\n\n{assignment.brief}\n".encode()]
+    yield f"{folder}/rules.txt", [_rules(assignment).encode()]
     yield f"{folder}/grades.csv", grades.assignment_csv(assignment)
     for name, steps in (("solution", assignment.solution), ("starter", assignment.starter)):
         if steps:
             yield _toml(f"{folder}/{name}", pipeline_of(title, runnable(assignment, steps)))
     for case in assignment.cases.all():
         yield from list_files(case.root, f"{folder}/{slugify(case.label)}")
+        if case.expected:
+            yield from list_files(case.expected_root, f"{folder}/{slugify(case.label)}-expected")
     for work_id in list(assignment.works.filter(handed_in=True).values_list("id", flat=True)):
         work = assignment.works.get(id=work_id)
         name = f"{folder}/hand-ins/{work.owner}/{work.created.astimezone(assignment.course.zone):%Y-%m-%d-%H%M%S}"
         yield _toml(f"{name}-{work.id}", pipeline_of(title, runnable(assignment, work.steps)))
+
+
+def _rules(assignment: Assignment) -> str:
+    zone, rules = assignment.course.zone, assignment.rules
+    return (
+        f"Due: {assignment.due.astimezone(zone):%Y-%m-%d %H:%M} {zone}\n"
+        f"Order of lines: {'ignored' if rules.ignore_order else 'compared'}\n"
+        f"Numeric tolerance: {'none' if rules.tolerance is None else rules.margin}\n"
+    )
 
 
 def _files(dataset: Dataset, name: str) -> list[InputFile]:

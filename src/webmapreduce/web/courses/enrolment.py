@@ -32,9 +32,10 @@ def course_of_code(typed: str) -> Course | None:
 
 
 @transaction.atomic
-def join(course: Course, user: User, *, new_account: bool = False) -> None:
-    """By the course's code, which also accepts any invitation."""
+def join(course: Course, user: User, name: str, *, new_account: bool = False) -> None:
+    """By the course's code, which also accepts any invitation. A name from the roster stays."""
     accept(course.memberships.get_or_create(user=user)[0])
+    course.memberships.filter(user=user, name="").update(name=name)
     if new_account:
         Origin.objects.create(user=user, course=course)
 

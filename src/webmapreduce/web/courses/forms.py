@@ -41,6 +41,7 @@ class CourseForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class JoinForm(forms.Form):
     code = forms.CharField(label="Course code", help_text="Your instructor has it.", max_length=64)
+    name = forms.CharField(label="Full name", help_text="For your instructor's lists.", max_length=200, required=False)
 
 
 class RoleForm(forms.Form):

@@ -125,7 +125,7 @@ def _errors(events: list[Event]) -> list[Error]:
     """The one that has stopped the most students comes first."""
     alike = defaultdict(list)
     for event in events:
-        if event.state == Job.State.FAILED:
+        if event.failed:
             alike[PARTICULARS.sub("…", event.problem)].append(event)
     errors = []
     for pattern, group in alike.items():

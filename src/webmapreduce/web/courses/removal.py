@@ -13,9 +13,14 @@ from webmapreduce.web.jobs.models import Configuration, Job
 
 
 def accounts_to_remove(course: Course) -> QuerySet[User]:
-    """Those that it created, unless they have been promoted, or have a place or an invitation in another course."""
-    elsewhere = Membership.objects.exclude(course=course).values("user")
-    return User.objects.filter(origin__course=course, role=User.Role.STUDENT).exclude(id__in=elsewhere)
+    """Its students that have neither a place nor an invitation in another course."""
+    return _own_students(course).exclude(id__in=Membership.objects.exclude(course=course).values("user"))
+
+
+def _own_students(course: Course) -> QuerySet[User]:
+    """Those that it created, unless they have been promoted or are on its staff."""
+    staff = course.memberships.filter(role__in=Membership.STAFF).values("user")
+    return User.objects.filter(origin__course=course, role=User.Role.STUDENT).exclude(id__in=staff)
 
 
 def remove(course: Course) -> int:
@@ -41,7 +46,7 @@ def remove(course: Course) -> int:
 
 def _hand_on_origins(course: Course) -> None:
     """So that an account which stays for another course's sake goes with the last of them."""
-    for origin in course.origins.all():
+    for origin in course.origins.filter(user__in=_own_students(course)):
         if place := Membership.objects.filter(user=origin.user_id).exclude(course=course).first():
             origin.course_id, origin.inherited = place.course_id, True
             origin.save()

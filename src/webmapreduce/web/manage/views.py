@@ -65,7 +65,7 @@ def users(request: Request) -> HttpResponse:
             form.add_error("names", str(error))
     search = request.GET.get("search", "").replace("\0", "").strip().lower()
     page = page_of(request, User.objects.filter(username__contains=search).order_by("username"))
-    rows = quota.storage_of_each(list(page)).items()
+    rows = [(each, quota.storage_of(each)) for each in page]
     return render(request, "manage/users.html", {"form": form, "page": page, "rows": rows})
 
 

@@ -25,6 +25,7 @@ from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.pages import Request
 
 PATHS_OFFERED = 200
+NEW_SOLUTION = "The new solution runs on the inputs below. If it needs other data, add that and remove these."
 
 
 def new(request: Request, course_id: int) -> HttpResponse:
@@ -44,7 +45,10 @@ def _form(request: Request, me: Membership, assignment: Assignment) -> HttpRespo
             try:
                 form.store()
                 messages.success(request, "The assignment has been saved.")
-                return redirect("assignment" if stored else "inputs", assignment.id)
+                new_solution = bool(form.cleaned_data["solution_from"])
+                if stored and new_solution:
+                    messages.success(request, NEW_SOLUTION)
+                return redirect("inputs" if new_solution else "assignment", assignment.id)
             except WmrError as error:
                 form.add_error(None, str(error))
         context = {"me": me, "course": me.course, "assignment": stored, "form": form}
@@ -111,7 +115,6 @@ def download_input(request: Request, assignment_id: int, case_id: int) -> HttpRe
 @require_POST
 def delete_input(request: Request, assignment_id: int, case_id: int) -> HttpResponse:
     _, assignment = assignment_for(request.user, assignment_id, Needs.INSTRUCTOR)
-    with transaction.atomic():
-        get_object_or_404(assignment.cases, id=case_id).delete()
+    cases.remove(get_object_or_404(assignment.cases, id=case_id))
     messages.success(request, "The input has been removed, and no longer counts in any score.")
     return redirect("inputs", assignment_id)

@@ -26,7 +26,7 @@ def courses(request: Request) -> HttpResponse:
     form = JoinForm(request.POST or None, initial={"code": request.GET.get("code")})
     if form.is_valid():
         if course := enrolment.course_of_code(form.cleaned_data["code"]):
-            enrolment.join(course, request.user)
+            enrolment.join(course, request.user, form.cleaned_data["name"])
             messages.success(request, f"You are in {course}.")
             return redirect("course", course.id)
         form.add_error("code", "That code is wrong, or its course has closed it.")

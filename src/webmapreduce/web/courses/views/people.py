@@ -93,8 +93,10 @@ def import_roster(request: Request, course_id: int) -> HttpResponse:
 
 
 def _added(request: Request, me: Membership, added: enrolment.Added) -> HttpResponse:
-    words = f"Made {plural(len(added.created), 'account')}, and sent {plural(len(added.invited), 'invitation')}."
-    messages.success(request, words + (" An invitation waits on its person's Courses page." if added.invited else ""))
+    made = f"Made {plural(len(added.created), 'account')}."
+    sent = f"Sent {plural(len(added.invited), 'invitation')}. An invitation waits on its person's Courses page."
+    words = [made] * bool(added.created) + [sent] * bool(added.invited)
+    messages.success(request, " ".join(words) or "There was nobody new to add.")
     return _links(request, me, [member for member in added.created if not member.user.from_ldap])
 
 
