@@ -38,17 +38,19 @@ def answers(site):
         return Api(site.url).get("/health").ok
 
 
-def test_programs(site):
-    for stage, user in zip(("mapping", "reducing"), site.users, strict=False):
-        for test in (False, True):
-            site.hold_job(stage, user, test)
+def test_programs_and_compilers(site):
+    site.hold_jobs()
+    site.hold_jobs(test=True)
     kill(site.waiting_programs())
-    assert site.outcome() == ({}, [])
+    errors, _ = site.outcome()
+    assert list(errors) == ["building", "building a test"]
+    assert all("Building the mapper was ended from outside" in error for error in errors.values())
     site.assert_tidy()
 
 
 def test_the_jobs_own_processes(site):
     site.hold_jobs()
+    site.hold_job("committing", site.users[6])
     (worker,) = children(site, worker=True)
     kill(worker.children())
     assert site.outcome() == ({}, [])
@@ -57,6 +59,7 @@ def test_the_jobs_own_processes(site):
 
 def test_the_worker(site):
     site.hold_jobs()
+    site.hold_job("committing", site.users[6])
     kill(children(site, worker=True))
     site.end_leases(test=False)
     assert site.outcome() == ({}, [])
@@ -66,10 +69,23 @@ def test_the_worker(site):
 def test_the_web_processes(site):
     site.hold_job("mapping", site.users[0])
     site.hold_jobs(test=True)
-    for stage in ("receiving", "importing"):
+    for stage in ("receiving", "importing", "placing"):
         site.hold_upload(stage)
     kill(children(site, worker=False))
     site.end_leases(test=True)
     eventually(lambda: answers(site))
+    assert site.outcome() == ({}, [CUT_OFF] * 3)
+    site.assert_tidy()
+
+
+def test_every_process_at_once(site):
+    site.hold_jobs()
+    site.hold_jobs(test=True)
+    for stage in ("receiving", "importing"):
+        site.hold_upload(stage)
+    site.hold_job("committing", site.users[6])
+    kill([psutil.Process(site.process.pid), *site.family()])
+    site.process.wait()
+    site.start()
     assert site.outcome() == ({}, [CUT_OFF] * 2)
     site.assert_tidy()

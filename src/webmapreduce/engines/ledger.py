@@ -112,4 +112,4 @@ def check_time(seconds: float, limits: Limits, progress: Progress) -> None:
         message = f"The job passed its time limit of {time_text(limits.job_seconds)}"
         if progress.phase is Phase.QUEUE:
             raise HostError(f"{message} while it waited for its turn on the cluster.")
-        raise LimitError(f"{message}.")
+        raise LimitError(Failure(f"{message}.", limit="job_seconds"))

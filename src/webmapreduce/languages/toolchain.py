@@ -2,12 +2,13 @@
 
 import os
 import selectors
+import signal
 import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from webmapreduce.languages.language import Language, Words
-from webmapreduce.model.errors import HostError, Killed, LimitError
+from webmapreduce.model.errors import Failure, HostError, Killed, LimitError
 from webmapreduce.model.limits import Limits
 from webmapreduce.model.units import KIB, MIB, size_text, time_text
 from webmapreduce.sandbox.client import Sandbox
@@ -50,7 +51,10 @@ class Toolchain:
             if ended.fault:
                 raise HostError(f"{doing} failed in the sandbox: {ended.fault}.")
             if ended.verdict:
-                raise LimitError(f"{doing} passed the limit of {_limit(ended.verdict, caps)}.")
+                limit = "clock_factor" if ended.verdict is Verdict.CLOCK else ""
+                raise LimitError(Failure(f"{doing} passed the limit of {_limit(ended.verdict, caps)}.", limit=limit))
+            if -ended.code in (signal.SIGKILL, signal.SIGTERM):
+                raise HostError(f"{doing} was ended from outside, perhaps because memory ran short.")
             if ended.code:
                 return printed.strip() or f"the compiler ended with status {ended.code}"
         for path in folder.rglob("*"):  # a build cannot set modes, nor make links

@@ -81,8 +81,6 @@ def _step(table: Table, earlier: list[Step], read_source: ReadSource) -> Step:
     if not all(isinstance(path, str) and path for path in inputs):
         raise InputError("input must be a path in quotes, or a list of them.")
     sort = _value(table, "sort", str, SortOrder.ALPHABETIC.value)
-    if sort not in list(SortOrder):
-        raise InputError(f"sort must be one of {', '.join(SortOrder)}.")
     files, params = _value(table, "files", dict, {}), _value(table, "params", dict, {})
     return Step(
         _value(table, "name", str, f"step{len(earlier) + 1}"),
@@ -91,7 +89,7 @@ def _step(table: Table, earlier: list[Step], read_source: ReadSource) -> Step:
         reducer,
         tuple(inputs),
         combiner,
-        SortOrder(sort),
+        SortOrder.named(sort),
         encoding=encoding_named(_value(table, "encoding", str, "utf-8")),
         params={name: _parameter(name, value) for name, value in params.items()},
         files={name: _value(files, name, str, "") for name in files},

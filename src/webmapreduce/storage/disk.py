@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from webmapreduce.model.errors import HostError, LimitError
+from webmapreduce.model.errors import Failure, HostError, LimitError
 from webmapreduce.model.units import KIB, MIB, size_text
 
 ENTRY_BYTES = 4 * KIB
@@ -29,7 +29,8 @@ class Disk:
         if self._unchecked > MIB:
             self._unchecked = 0
             if size > self.room():
-                raise LimitError(f"The disk is nearly full, and its last {size_text(self._reserve)} is kept free.")
+                message = f"The disk is nearly full, and its last {size_text(self._reserve)} is kept free."
+                raise LimitError(Failure(message, ours=True))
 
 
 def disk_fault(error: OSError) -> HostError:

@@ -40,7 +40,8 @@ def _entries(folder: AnyPath, follow_links: bool) -> list[Entry]:
         return [entry for entry in folder.entries() if not is_hidden(entry.name)]
     with os.scandir(folder) as scan:
         shown = [each for each in scan if not is_hidden(each.name) and (follow_links or not each.is_symlink())]
-    return [_entry(each.name, each.stat()) for each in shown if each.stat() and (each.is_dir() or each.is_file())]
+    statuses = {each.name: each.stat() for each in shown}  # which raises for a broken link
+    return [_entry(name, x) for name, x in statuses.items() if stat.S_ISDIR(x.st_mode) or stat.S_ISREG(x.st_mode)]
 
 
 def _entry(name: str, status: os.stat_result) -> Entry:

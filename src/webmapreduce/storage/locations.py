@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any, Literal, Protocol
 
-from webmapreduce.model.errors import InputError
+from webmapreduce.model.errors import missing_extra
 from webmapreduce.model.units import MIB
 
 REMOTE = re.compile(r"(hdfs|s3)://([^/]*)(.*)", re.DOTALL)
@@ -145,7 +145,7 @@ def _store(scheme: str, host: str, pid: int) -> Store:
     try:
         module = importlib.import_module(f"{__package__}.{scheme}")
     except ModuleNotFoundError as error:
-        raise InputError(f"{scheme.upper()} needs an extra: pip install 'webmapreduce[{EXTRAS[scheme]}]'") from error
+        raise missing_extra(scheme.upper(), EXTRAS[scheme]) from error
     store: Store = module.connect(host)
     return store
 

@@ -42,7 +42,8 @@ def diagnose(task: Task, ending: Ending, located: Ending | None, *, printed_much
         what = f"exited early, with status {ending.exit.code}."
     role = task.program.role
     record = located.block.describe(located.call) if located and located.block else ""
-    return error(Failure(f"The {role} {what}", role, source_lines(task.program, numbers), record, hint))
+    limit = "clock_factor" if ending.verdict is Verdict.CLOCK else ""
+    return error(Failure(f"The {role} {what}", role, source_lines(task.program, numbers), record, hint, limit))
 
 
 def source_lines(program: Program, numbers: Iterable[int]) -> tuple[SourceLine, ...]:

@@ -42,9 +42,10 @@ def to_fields(records: bytes, order: SortOrder) -> bytes:
     if order is not SortOrder.ALPHABETIC:
         records = PREFIX.sub(b"", records)
     fields = records.replace(b"\t", b"\n")
-    if ESCAPE in fields:
-        for byte, escaped in reversed(ESCAPES):
-            fields = fields.replace(escaped, byte)
+    for byte, escaped in reversed(ESCAPES):  # the tab comes first, and is most often the only one
+        if ESCAPE not in fields:
+            break
+        fields = fields.replace(escaped, byte)
     return fields
 
 

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -16,6 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from webmapreduce.model.errors import HostError, QuotaError, WmrError
 from webmapreduce.storage.importing import too_many
 from webmapreduce.web import site
+from webmapreduce.web.database.outages import OUTAGES, outage_text
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -73,8 +73,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """Plain, because the database behind a page may be what failed."""
     status, cause = 500, "Something went wrong on the server."
-    if isinstance(sys.exception(), OperationalError):
-        status, cause = 503, "The site's database is not answering."
+    if isinstance(error := sys.exception(), OUTAGES):
+        status, cause = 503, outage_text(error)
     message = f"{cause} Try again, and tell its administrator if this goes on."
     if wants_json(request):
         return JsonResponse({"detail": message}, status=status)

@@ -1,6 +1,5 @@
 """How much each user stores: datasets, outputs, assignments' inputs, and the code, logs and traces of their work."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import connection
@@ -54,10 +53,6 @@ def storage_of(user: User) -> Storage:
     return Storage(
         int(used), site.settings().limits.storage_bytes if user.storage_mib is None else user.storage_mib * MIB
     )
-
-
-def storage_of_each(users: Sequence[User]) -> dict[User, Storage]:
-    return {user: storage_of(user) for user in users}
 
 
 def largest(user: User, count: int) -> list[Item]:

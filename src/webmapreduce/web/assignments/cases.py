@@ -126,4 +126,4 @@ def discard_files(instance: Case, **_: Any) -> None:
     if instance.dataset:
         store.remove(instance.dataset)
     else:
-        transaction.on_commit(lambda: discard(instance.root))
+        discard(instance.location)

@@ -98,4 +98,4 @@ def start_over(assignment: Assignment, *, new_solution: bool) -> None:
 
 def discard_expected(case: Case) -> None:
     if case.expected:
-        transaction.on_commit(lambda: discard(case.expected_root))
+        discard(case.expected)

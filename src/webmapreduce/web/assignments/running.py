@@ -1,7 +1,6 @@
 """Take one claimed run to its end. Of all that it makes, only a verdict or the expected output is kept."""
 
 import logging
-import re
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -26,8 +25,6 @@ from webmapreduce.web.jobs import languages, queue
 from webmapreduce.web.jobs.attempt import OUR_FAULT, heartbeat
 from webmapreduce.web.jobs.steps import pipeline_of
 
-DISK_FULL = "The disk is nearly full"
-BY_THE_CLOCK = re.compile(r"[\w ]+ passed ((the|its) limit of [\w ]+ by the clock|its time limit)")
 LEAST_SECONDS, TIME_FACTOR = 120, 30  # a student's run may take this long, or this many times as long as the solution
 SPARE_LINES = 100_000  # an output that is far too long is wrong, and not worth sorting
 
@@ -66,13 +63,12 @@ def perform(run: Run) -> None:
 
 def _fail(run: Run, failure: Failure) -> None:
     """With no verdict, it is tried again. A busy machine can run out the clock, which is scored the second time."""
-    ours = failure.ours or failure.message.startswith(DISK_FULL)
-    again = ours or (_by_the_clock(failure) and not (run.failure and _by_the_clock(run.failure)))
-    queue.finish(run, replace(failure, ours=ours), passed=None if again else False)
+    again = failure.ours or (_by_the_clock(failure) and not (run.failure and _by_the_clock(run.failure)))
+    queue.finish(run, failure, passed=None if again else False)
 
 
 def _by_the_clock(failure: Failure) -> bool:
-    return bool(BY_THE_CLOCK.match(failure.message))
+    return failure.limit in ("clock_factor", "job_seconds")
 
 
 def _result(run: Run, scratch: Path, watch: Watch) -> JobResult:

@@ -133,12 +133,11 @@ def rename(dataset: Dataset, name: str) -> None:
 @transaction.atomic
 def remove(dataset: Dataset) -> None:
     removing.send(Dataset, dataset=dataset)
-    root = dataset.root
     dataset.delete()
     if twin := Dataset.objects.filter(location=dataset.location).first():
         Dataset.objects.filter(id=twin.id).update(footprint=twin.footprint + dataset.footprint)
     elif dataset.kind != Dataset.Kind.MOUNTED:
-        transaction.on_commit(lambda: discard(root))
+        discard(dataset.location)
 
 
 def _checked(name: str) -> str:

@@ -1,7 +1,6 @@
 """What users do with jobs and configurations, whether from a page or through the API."""
 
 import contextlib
-import shutil
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
@@ -19,6 +18,7 @@ from webmapreduce.web.accounts.models import User
 from webmapreduce.web.courses.access import Needs, course_named, courses_of
 from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets import store, tree
+from webmapreduce.web.datasets.shelf import discard
 from webmapreduce.web.jobs import languages, queue, tester
 from webmapreduce.web.jobs.forms import Draft, Input, Typed
 from webmapreduce.web.jobs.inputs import datasets_behind
@@ -102,9 +102,9 @@ def delete(job: Job) -> None:
         raise InputError("This job is still being stopped on the cluster. Try again in a few seconds.")
     if job.output:
         store.remove(job.output)
-    folder, steps = job.folder, [link.step_id for link in job.links.all()]
+    steps = [link.step_id for link in job.links.all()]
     Job.objects.filter(id=job.id).delete()
-    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+    discard(job.location)
     delete_all(Job.objects.filter(id__in=steps, is_step=True, uses=None))
 
 

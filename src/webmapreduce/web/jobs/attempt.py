@@ -20,6 +20,7 @@ from webmapreduce.model.report import Progress
 from webmapreduce.pipelines.runner import PipelineRun
 from webmapreduce.web import quota, site
 from webmapreduce.web.accounts.access import may_enter
+from webmapreduce.web.database.outages import OUTAGES, outage_text
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.jobs import cluster, queue
 from webmapreduce.web.jobs.keeper import StepKeeper
@@ -39,6 +40,16 @@ Turn = Callable[[Watch], AbstractContextManager[object]]
 def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
     """`turn` may hold the job back. It calls the watch while it waits, so that the job can be killed."""
     try:
+        _run_to_its_end(job, turn)
+    except OUTAGES as error:
+        logger.error("Job %s lost the database, and goes back to the queue: %s", job.id, error)
+        cause = Failure(f"{outage_text(error)} Tell its administrator.", ours=True)
+        with contextlib.suppress(*OUTAGES):  # then its lease will run out
+            queue.release(job, crashed=True, cause=cause)
+
+
+def _run_to_its_end(job: Job, turn: Turn) -> None:
+    try:
         with heartbeat(job) as watch, turn(watch), site.scratch() as scratch:
             run = _run_of(job, scratch, watch)
             result = run.run(scratch / "output")
@@ -47,6 +58,8 @@ def run_attempt(job: Job, turn: Turn = contextlib.nullcontext) -> None:
             cluster.clear_away(cluster.left_behind().filter(id=job.id))
     except Abandoned:
         pass
+    except OUTAGES:
+        raise
     except WmrError as error:
         queue.finish(job, error.failure)
     except Exception:

@@ -1,4 +1,4 @@
-"""Remove what has had its time."""
+"""Remove what has had its time, and what faults have left behind."""
 
 import contextlib
 import shutil
@@ -6,10 +6,15 @@ import time
 from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import Q
 from django.utils import timezone
 
+from webmapreduce.sandbox.folders import remove_abandoned
 from webmapreduce.web import site
 from webmapreduce.web.accounts.models import Link, LoginFailure
+from webmapreduce.web.assignments.models import Case
+from webmapreduce.web.datasets import shelf
+from webmapreduce.web.datasets.models import Dataset
 from webmapreduce.web.jobs import actions
 from webmapreduce.web.jobs.models import Job, Submission
 
@@ -27,9 +32,20 @@ def clean_up() -> None:
     LoginFailure.objects.filter(time__lt=now - DAY).delete()
     Submission.objects.filter(time__lt=now - DAY).delete()
     SessionStore.clear_expired()
-    # Supervisors remove scratch folders, unless the whole machine stopped.
     too_old = time.time() - DAY.total_seconds() - settings.limits.job_seconds
     for folder in (*settings.data.glob("scratch/*"), *settings.data.glob("views/*/*")):
         with contextlib.suppress(FileNotFoundError):
             if folder.stat().st_mtime < too_old:
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def clean_up_after_faults() -> None:
+    remove_abandoned(site.settings().data / "scratch")
+    shelf.settle(_in_use)
+
+
+def _in_use(location: str) -> bool:
+    if location.startswith("jobs/"):
+        return Job.objects.filter(id=int(location.removeprefix("jobs/"))).exclude(state__in=Job.ACTIVE).exists()
+    cases = Case.objects.filter(Q(location=location) | Q(expected=location))
+    return Dataset.objects.filter(location=location).exists() or cases.exists()

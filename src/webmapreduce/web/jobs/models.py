@@ -133,8 +133,12 @@ class Job(JobSettings, Queued):
     output = models.OneToOneField(Dataset, models.SET_NULL, null=True, related_name="made_by")
 
     @property
+    def location(self) -> str:
+        return f"jobs/{self.id}"
+
+    @property
     def folder(self) -> Path:
-        return site.settings().data / "jobs" / str(self.id)
+        return site.settings().data / self.location
 
     @property
     def shares(self) -> Progress:

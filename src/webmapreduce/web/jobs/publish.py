@@ -16,7 +16,7 @@ from webmapreduce.storage.paging import write_index
 from webmapreduce.web import quota, site
 from webmapreduce.web.datasets import tree
 from webmapreduce.web.datasets.models import Dataset
-from webmapreduce.web.datasets.shelf import shelving
+from webmapreduce.web.datasets.shelf import placing, shelving
 from webmapreduce.web.jobs import queue, records
 from webmapreduce.web.jobs.models import Job
 
@@ -50,6 +50,7 @@ def publish(job: Job, result: JobResult, output: Path, fingerprint: str, row: Ca
             if shelve and not result.failure:
                 Job.objects.filter(id=job.id).update(output=_new_output(job, result, shelve(), size))
             shutil.rmtree(job.folder, ignore_errors=True)  # left by an attempt that died just here
+            placing(job.location)
             folder.rename(job.folder)
         if row:
             job.refresh_from_db()

@@ -102,10 +102,10 @@ def finish(job: Queued, failure: Failure | None, **changes: Any) -> bool:
 
 
 @transaction.atomic
-def release(job: Queued, *, crashed: bool) -> None:
+def release(job: Queued, *, crashed: bool, cause: Failure = CRASHED) -> None:
     """The attempt's process has gone. If it had not ended the job, the job waits for another."""
     if held(job).filter(kill_requested=True).exists() or job.crashes + crashed >= MOST_CRASHES:
-        finish(job, CRASHED)
+        finish(job, cause)
     else:
         held(job).update(state=Job.State.QUEUED, lease=None, progress={}, crashes=F("crashes") + int(crashed))
 

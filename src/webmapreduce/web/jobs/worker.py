@@ -22,7 +22,7 @@ from webmapreduce.web.assignments.running import perform
 from webmapreduce.web.datasets.samples import add_samples_once
 from webmapreduce.web.jobs import cluster, languages, queue
 from webmapreduce.web.jobs.attempt import run_attempt
-from webmapreduce.web.jobs.cleanup import clean_up
+from webmapreduce.web.jobs.cleanup import clean_up, clean_up_after_faults
 from webmapreduce.web.jobs.models import Job
 
 POLL_SECONDS, ROUND_SECONDS, CLEAN_UP_SECONDS = 0.05, 2, 600
@@ -112,6 +112,7 @@ class Worker:
             queue.release_expired(Run)
             lanes.retry_faults()
             self.clear_cluster()
+            clean_up_after_faults()
         if time.monotonic() > self.clean_up_at:
             self.clean_up_at = time.monotonic() + CLEAN_UP_SECONDS
             clean_up()

@@ -14,7 +14,7 @@ from webmapreduce.model.pipeline import STEP, Step
 from webmapreduce.model.units import KIB
 from webmapreduce.web.accounts.models import User
 from webmapreduce.web.assignments.access import withheld_examples
-from webmapreduce.web.courses.access import courses_of
+from webmapreduce.web.courses.access import courses_open_to
 from webmapreduce.web.courses.models import Course
 from webmapreduce.web.datasets import samples, tree
 from webmapreduce.web.datasets.models import Dataset
@@ -48,7 +48,7 @@ def opened_by(request: Request) -> Opened:
         return Opened(
             state_of(user, example.title, "", list(map(settings_of, example.pipeline.steps))), example=example
         )
-    shared = SharedConfiguration.objects.filter(course__in=courses_of(user))
+    shared = SharedConfiguration.objects.filter(course__in=courses_open_to(user))
     for parameter, rows in (
         ("job", actions.jobs_for(user)),
         ("configuration", user.configurations),
@@ -60,7 +60,7 @@ def opened_by(request: Request) -> Opened:
             if isinstance(row, Job | SharedConfiguration):
                 state["course"] = row.course.slug if row.course else ""
             return Opened(state, failure=getattr(row, "failure", None))
-    return Opened(word_count(user, request.GET.getlist("input"), courses_of(user).first()), asked=False)
+    return Opened(word_count(user, request.GET.getlist("input"), courses_open_to(user).first()), asked=False)
 
 
 def word_count(user: User, paths: Sequence[str] = (), course: Course | None = None) -> State:
