@@ -13,7 +13,7 @@ import requests
 from hdfs_native import Client
 
 from tests.support import all_gone, eventually
-from webmapreduce.cluster import daemons, is_started
+from webmapreduce.cluster import control, daemons, is_started
 from webmapreduce.cluster.ports import address, ports_of
 
 CARS = ["Ford", "Honda", "Ford", "Škoda", "Honda", "Ford"]
