@@ -1,4 +1,6 @@
 BIN = .venv/bin
+# These tell a limit on CPU time from one by the clock, so they need the cores to themselves.
+ALONE = tests/sandbox/test_limits.py
 
 .PHONY: run test bench filters
 
@@ -10,7 +12,12 @@ test: .venv/.installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses=3 $(ARGS)
+ifdef ARGS
+	$(BIN)/pytest $(ARGS)
+else
+	$(BIN)/pytest $(ALONE)
+	$(BIN)/pytest --numprocesses=3 --ignore=$(ALONE)
+endif
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m bench $(ARGS)

@@ -12,7 +12,7 @@ from webmapreduce.sandbox.usage import Usage, members_of, size_of, usage_of
 
 # Out of time, a command first gets SIGXCPU, so that it can say where it was.
 GRACE_SECONDS = 0.5
-LOWEST_PRIORITY = 19
+LOWEST_PRIORITY, HOG_SHARE = 19, 0.5
 
 
 class Child:
@@ -39,7 +39,8 @@ class Child:
 
     def watch(self) -> None:
         now = time.monotonic()
-        if now > self.yield_at:
+        # One that has merely had to wait for a core is no hog, and would starve at the lowest priority.
+        if now > self.yield_at and self.usage.cpu_seconds > HOG_SHARE * (self.command.yield_after or 0):
             self.yield_at = math.inf
             with contextlib.suppress(OSError):
                 os.setpriority(os.PRIO_PGRP, self.pid, LOWEST_PRIORITY)

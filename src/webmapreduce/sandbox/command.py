@@ -22,7 +22,7 @@ class Command:
     readable: tuple[str, ...]
     caps: Caps
     build: bool = False  # a build may write to its folder and start processes
-    yield_after: float | None = None  # seconds after which it drops to the lowest priority
+    yield_after: float | None = None  # seconds after which it drops to the lowest priority, if it has kept a core busy
 
 
 class Verdict(Enum):
