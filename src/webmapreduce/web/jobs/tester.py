@@ -14,11 +14,13 @@ from webmapreduce.machine import slot_count, tasks_in_memory
 from webmapreduce.model.report import Progress
 from webmapreduce.tasks.session import TEST_YIELDS_AFTER_SECONDS
 from webmapreduce.web import site
+from webmapreduce.web.jobs import languages
 from webmapreduce.web.jobs.attempt import run_attempt
 from webmapreduce.web.jobs.models import Job
 
 AT_ONCE_FOR_A_USER = 2
 POLL_SECONDS = 0.05
+BUILD_SECONDS = 4
 
 _threads: dict[int, threading.Thread] = {}
 _users: defaultdict[int, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(AT_ONCE_FOR_A_USER))
@@ -30,7 +32,7 @@ def start(job: Job) -> None:
 
     def run() -> None:
         try:
-            run_attempt(own_copy, functools.partial(_turn, own_copy.owner_id))
+            run_attempt(own_copy, functools.partial(_turn, own_copy))
         finally:
             connection.close()
             del _threads[own_copy.id]
@@ -60,15 +62,19 @@ def _shares() -> tuple[threading.Semaphore, threading.Semaphore]:
 
 
 @contextlib.contextmanager
-def _turn(user_id: int, watch: Watch) -> Iterator[None]:
-    """A test that is still running after a second has dropped in priority, and gives up its core."""
+def _turn(job: Job, watch: Watch) -> Iterator[None]:
+    """A test that is still running after a second has dropped in priority, and gives up its core.
+
+    One that is compiled keeps it longer, or in a full lab dozens of compilers would crowd each other.
+    """
+    compiled = bool(languages.catalogue().named(job.language).build)
     memory, cores = _shares()
     with contextlib.ExitStack() as whole_run, contextlib.ExitStack() as first_second:
-        for slots, holder in ((_users[user_id], whole_run), (memory, whole_run), (cores, first_second)):
+        for slots, holder in ((_users[job.owner_id], whole_run), (memory, whole_run), (cores, first_second)):
             while not slots.acquire(timeout=0.5):
                 watch(Progress())
             holder.callback(slots.release)
-        timer = threading.Timer(TEST_YIELDS_AFTER_SECONDS, first_second.close)
+        timer = threading.Timer(TEST_YIELDS_AFTER_SECONDS + BUILD_SECONDS * compiled, first_second.close)
         timer.start()
         try:
             yield
