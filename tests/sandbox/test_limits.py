@@ -2,6 +2,7 @@
 
 import ctypes.util
 import dataclasses
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -93,9 +94,11 @@ def test_a_program_that_closes_its_input_causes_no_deadlock(run):
     assert "The mapper failed with OSError" in run("line\n" * 400_000, mapper, maps=1).error
 
 
-def test_a_slow_test_drops_to_the_lowest_priority(run):
-    mapper = on_bad("time.sleep(1.5); Wmr.emit(open('/proc/self/stat').read().split()[18], '')")
-    assert run("bad", mapper, test=True).output == "19\t\n"
+@pytest.mark.parametrize("busy", [True, False])
+def test_a_slow_test_drops_to_the_lowest_priority_if_it_uses_the_cpu(run, busy):
+    wait = "any(time.process_time() > 1.5 for _ in iter(int, 1))" if busy else "time.sleep(1.5)"
+    mapper = on_bad(f"{wait}; Wmr.emit(open('/proc/self/stat').read().split()[18], '')")
+    assert run("bad", mapper, test=True).output == f"{19 if busy else os.nice(0)}\t\n"
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ FOLDERS = ("datasets", "jobs", "scratch", "locks")
 UNFINISHED = "restore-unfinished"
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 MOST_WEB_PROCESSES = 4
-BACKGROUND_NICENESS = 10
+BACKGROUND_NICENESS = 15
 _starting = threading.Lock()
 
 

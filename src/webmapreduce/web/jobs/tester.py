@@ -54,11 +54,15 @@ def wait(job: Job, seconds: float) -> None:
 
 
 @functools.cache
-def _shares() -> tuple[threading.Semaphore, threading.Semaphore]:
-    """This web process's share of the memory, and of the cores."""
+def _capacity() -> tuple[threading.Semaphore, dict[bool, threading.Semaphore]]:
+    """This web process's share of the memory, and of the cores: for tests that are compiled, and for the others."""
     settings, processes = site.settings(), site.web_process_count()
-    memory = max(2 * AT_ONCE_FOR_A_USER, tasks_in_memory(settings) // processes)
-    return threading.Semaphore(memory), threading.Semaphore(2 * slot_count(settings) // processes)
+    memory, cores = (
+        max(2 * AT_ONCE_FOR_A_USER, tasks_in_memory(settings) // processes),
+        slot_count(settings) // processes,
+    )
+    # Much of a quick test's time is spent waiting for the database, so several share a core.
+    return threading.Semaphore(memory), {True: threading.Semaphore(2 * cores), False: threading.Semaphore(5 * cores)}
 
 
 @contextlib.contextmanager
@@ -68,9 +72,9 @@ def _turn(job: Job, watch: Watch) -> Iterator[None]:
     One that is compiled keeps it longer, or in a full lab dozens of compilers would crowd each other.
     """
     compiled = bool(languages.catalogue().named(job.language).build)
-    memory, cores = _shares()
+    memory, cores = _capacity()
     with contextlib.ExitStack() as whole_run, contextlib.ExitStack() as first_second:
-        for slots, holder in ((_users[job.owner_id], whole_run), (memory, whole_run), (cores, first_second)):
+        for slots, holder in ((_users[job.owner_id], whole_run), (cores[compiled], first_second), (memory, whole_run)):
             while not slots.acquire(timeout=0.5):
                 watch(Progress())
             holder.callback(slots.release)
