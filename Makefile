@@ -1,4 +1,5 @@
 BIN = .venv/bin
+EXTRAS = dev
 # These tell a limit on CPU time from one by the clock, so they need the cores to themselves.
 ALONE = tests/sandbox/test_limits.py
 
@@ -30,5 +31,5 @@ filters: .venv/.installed-dev
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt
-	@sh tools/install.sh '[dev]'
+	@sh tools/install.sh '[$(EXTRAS)]'
 	@touch $@ .venv/.installed

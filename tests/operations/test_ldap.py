@@ -1,19 +1,25 @@
 """Logging in against a real slapd."""
 
 import dataclasses
+import importlib.util
 import os
 import socket
 
-import ldap
 import pytest
 from django.conf import settings
 
 from tests.live import PASSWORD, LiveSite
 from tests.operations.servers import BASE, READER, READER_PASSWORD, Slapd, certificate, free_port
+from tests.support import need
 from tests.web.people import Person, stranger, words
 from webmapreduce.web import site
-from webmapreduce.web.accounts import credentials, directory
+from webmapreduce.web.accounts import credentials
 from webmapreduce.web.accounts.models import Link, LoginFailure, User
+
+if HAS_EXTRA := importlib.util.find_spec("django_auth_ldap"):
+    import ldap
+
+    from webmapreduce.web.accounts import directory
 
 THEIRS = "the-directorys-own"
 NAMES = [f"d{os.urandom(5).hex()}" for _ in range(30)]
@@ -22,6 +28,7 @@ SEARCH = {"ldap_base": BASE, "ldap_bind_dn": READER, "ldap_bind_password": READE
 
 @pytest.fixture(scope="module")
 def slapd():
+    need(HAS_EXTRA, "the extra ldap")
     with Slapd(dict.fromkeys(NAMES, THEIRS)) as server:
         yield server
 
