@@ -22,12 +22,22 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("WMR_")]:
     del os.environ[name]
 DATA = os.environ["WMR_DATA"] = tempfile.mkdtemp(prefix="wmr-tests-")
-os.environ["WMR_CACHE"] = f"{DATA}/cache"  # for every site and command, so that each harness is prepared once
+# One cache serves every site, command and pytest process of a run, so that each harness is prepared once.
+os.environ["WMR_CACHE"] = os.environ.setdefault("TEST_CACHE", f"{DATA}/cache")
 if os.environ.get("TEST_ON_POSTGRESQL"):
     postgres = Postgres().__enter__()
     atexit.register(postgres.__exit__)
     os.environ["WMR_DATABASE"] = postgres.new_database()
 open_site()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Side by side, each file stays in one process with its fixtures. Hadoop's share one, and so one cluster."""
+    slow = ("hadoop", "languages", "operations", "browser")  # these start first, so that none is left to end alone
+    items.sort(key=lambda item: slow.index(folder) if (folder := item.path.parent.name) in slow else len(slow))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("hadoop" if item.path.parent.name == "hadoop" else item.path.stem))
 
 
 def pytest_unconfigure():
