@@ -1,8 +1,10 @@
 """The archive that travels with a job: our task runner, the language's harness, the built programs and the plan."""
 
+import importlib.util
 import io
 import pickle
 import tarfile
+import zipfile
 from pathlib import Path
 
 from webmapreduce.engines.hadoop.plan import PLAN, Plan
@@ -32,15 +34,30 @@ def tool_places(language: Language) -> dict[str, dict[str, str]]:
 def write_bundle(target: Path, plan: Plan, language: Language, side_files: dict[str, Path]) -> None:
     with tarfile.open(target, "w", dereference=True) as archive:
         archive.add(Path(__file__).with_name("start.py"), "start.py")
-        for folder in CODE:
-            for file in (*(PACKAGE / folder).glob("*.py"), *(PACKAGE / folder).glob("__pycache__/*.pyc")):
-                archive.add(file, f"code/{file.relative_to(PACKAGE.parent)}")
+        _add(archive, "code.zip", _zipped_code())
         for word, path in copies_for(language).items():
             archive.add(path, plan.moved[word])
         for role, program in plan.programs.items():
             archive.add(program.folder, role)
         for name, path in side_files.items():
             archive.add(path, f"side/{name}")
-        data, entry = pickle.dumps(plan, protocol=5), tarfile.TarInfo(PLAN)
-        entry.size = len(data)
-        archive.addfile(entry, io.BytesIO(data))
+        _add(archive, PLAN, pickle.dumps(plan, protocol=5))
+
+
+def _zipped_code() -> bytes:
+    """As one file, because a NodeManager may start a process for each file that it unpacks."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", strict_timestamps=False) as archive:
+        for source in (file for folder in CODE for file in (PACKAGE / folder).glob("*.py")):
+            name = source.relative_to(PACKAGE.parent)
+            archive.write(source, name)
+            # A node whose Python is of another version passes over this, and compiles the source.
+            if (compiled := Path(importlib.util.cache_from_source(str(source)))).exists():
+                archive.write(compiled, name.with_suffix(".pyc"))
+    return data.getvalue()
+
+
+def _add(archive: tarfile.TarFile, name: str, data: bytes) -> None:
+    entry = tarfile.TarInfo(name)
+    entry.size = len(data)
+    archive.addfile(entry, io.BytesIO(data))

@@ -9,7 +9,7 @@ if __name__ == "__main__":
     if sys.hexversion < 0x030B0000:
         sys.exit(TOO_OLD)
     bundle = Path(__file__).resolve().parent
-    sys.path.append(str(bundle / "code"))
+    sys.path.append(str(bundle / "code.zip"))
     from webmapreduce.engines.hadoop.node import main
     from webmapreduce.model.report import Phase
 
