@@ -16,8 +16,10 @@ from pathlib import Path
 import click
 import psutil
 
+from webmapreduce.machine import core_count
+
 WMR = Path(sys.executable).with_name("wmr")
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = core_count()
 SAMPLE_SECONDS = 0.1
 Command = Sequence[str | Path]
 

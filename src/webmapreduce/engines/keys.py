@@ -11,6 +11,7 @@ from webmapreduce.tasks.order import to_fields
 
 MOST_SAMPLES, SAMPLE_KEY_BYTES = 512, 128
 HEAVY_KEYS, HEAVY_SHARE = 8, 0.02
+MOSTLY_DISTINCT = 0.8  # above this share of distinct records, counting repeats does not pay
 
 
 class KeySample:

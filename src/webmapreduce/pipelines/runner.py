@@ -99,9 +99,9 @@ class PipelineRun:
 
         inputs = tuple(file for path in step.inputs for file in files(path, step.skip_header))
         side_files = {name: tuple(files(path)) for name, path in step.files.items()}
-        # Whatever a step is called, and however its paths are spelled, the same work has the same fingerprint.
         job = replace(step.job(self.limits), inputs=inputs, side_files=side_files, test=self.test)
         made_by = self.engines.name_for(job), catalogue_of(self.engines.settings).named(step.language).fingerprint
+        # Whatever a step is called, and however its paths are spelled, the same work has the same fingerprint.
         work = (replace(step, name="", inputs=(), files={}), inputs, side_files, self.test, made_by)
         return job, hashlib.sha256(ascii(work).encode()).hexdigest()
 

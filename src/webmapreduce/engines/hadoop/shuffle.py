@@ -3,13 +3,12 @@
 from collections import Counter
 from typing import IO
 
-from webmapreduce.engines.keys import KeySample
+from webmapreduce.engines.keys import MOSTLY_DISTINCT, KeySample
 from webmapreduce.model.job import SortOrder
 from webmapreduce.model.units import MIB
 from webmapreduce.tasks.order import to_records
 
 BATCH_BYTES, BATCH_DISTINCT_RECORDS = 64 * MIB, 250_000
-MOSTLY_DISTINCT = 0.8
 
 
 class CountingWriter:

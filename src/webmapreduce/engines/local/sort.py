@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from webmapreduce.engines.keys import MOSTLY_DISTINCT
 from webmapreduce.engines.local.spill import LONG_BLOCK_BYTES, Spill
 from webmapreduce.model.errors import HostError, Killed
 from webmapreduce.model.units import MIB
@@ -19,7 +20,6 @@ DUCKDB_THREAD_MEMORY = 80 * MIB
 FEW_RECORDS, FEW_BYTES = 300_000, 32 * MIB
 LARGE_INPUT_BYTES = 16 * MIB
 REPEATS_SAMPLE_BYTES = MIB
-MOSTLY_DISTINCT = 0.8
 
 # One column, with LF as its delimiter and no quoting, is the only way to read any line exactly.
 RECORDS = f"""read_csv($spills, columns = {{'record': 'VARCHAR'}}, delim = '\n', quote = '', escape = '',
